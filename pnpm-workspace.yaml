@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - apps/*
+  - bench
+# esbuild's binary comes in a package of its own, so no dependency needs its install script.
+ignoredBuiltDependencies:
+  - esbuild
+updateNotifier: false

@@ -1,0 +1,79 @@
+// Backs the root's npm scripts. A new machine has npm and no pnpm, so pnpm comes through npx.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { delimiter, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const { packageManager, bin } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+const [task = "", ...args] = process.argv.slice(2);
+
+/**
+ * Runs pnpm in the repository, and exits with its code if it fails.
+ * @param {string[]} words
+ * @param {{ stdout?: 1 | 2 }} [options] Set-up prints to stderr, which leaves stdout to the app.
+ */
+async function pnpm(words, { stdout = 1 } = {}) {
+  const child = spawn("npx", ["-y", packageManager, ...words], {
+    cwd: root,
+    env: { ...process.env, TURBO_TELEMETRY_DISABLED: "1", HANDRAIL_INSTALLING: "1" },
+    stdio: ["ignore", stdout, 2],
+    shell: process.platform === "win32",
+  });
+  const [code] = await once(child, "exit");
+  if (code !== 0) process.exit(code ?? 1);
+}
+
+async function build() {
+  const install = ["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"];
+  await pnpm([...install, "--loglevel=error"], { stdout: 2 });
+  await pnpm(["exec", "turbo", "run", "build"], { stdout: 2 });
+}
+
+/**
+ * Starts an app in the folder that the user called from, without what npm added to the environment:
+ * the app's own `npm test` must see the user's project and tools, not ours.
+ * @param {string} name
+ */
+async function launch(name) {
+  await build();
+  process.chdir(process.env.INIT_CWD ?? process.cwd());
+  for (const key of Object.keys(process.env)) {
+    if (/^(npm_(package_|lifecycle_|config_local_prefix)|INIT_CWD$)/.test(key)) delete process.env[key];
+  }
+  const ourTools = join(root, "node_modules", ".bin");
+  const path = (process.env.PATH ?? "").split(delimiter);
+  process.env.PATH = path.filter((folder) => folder !== ourTools).join(delimiter);
+  const file = join(root, bin[name]);
+  process.argv = [process.execPath, file, ...args];
+  await import(pathToFileURL(file).href);
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const tasks = {
+  build,
+  start: () => launch("minimal-agent"),
+  tgbot: () => launch("tgbot"),
+  async test() {
+    await build();
+    await pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
+    await pnpm(["exec", "turbo", "run", "typecheck"]);
+    await pnpm(["exec", "tsc"]);
+    await pnpm(["exec", "vitest", "run", ...args]);
+  },
+  async bench() {
+    await build();
+    await pnpm(["exec", "tsx", "bench/src/main.ts", ...args]);
+  },
+  // npm calls this to build an install from git. pnpm calls it after its own install, which needs nothing more.
+  async prepare() {
+    const calledByPnpm =
+      process.env.HANDRAIL_INSTALLING || process.env.npm_config_user_agent?.startsWith("pnpm");
+    if (!calledByPnpm) await build();
+  },
+};
+
+const run = tasks[task];
+if (!run) throw new Error(`Unknown task "${task}". The tasks are: ${Object.keys(tasks).join(", ")}.`);
+await run();
