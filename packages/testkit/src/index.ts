@@ -1,0 +1,14 @@
+export { cleanUp, onCleanUp } from "./clean-up.js";
+export { cleanEnv, isolateEnvironment } from "./environment.js";
+export { type GitShim, gitShim } from "./git-shim.js";
+export {
+  type Finished,
+  isAlive,
+  type ProgramOptions,
+  type RunningProgram,
+  runProgram,
+  startProgram,
+} from "./program.js";
+export { Repo, tmpRepo } from "./repo.js";
+export { waitFor } from "./wait-for.js";
+export { type Files, TEMP_ROOT, tmpWorkspace, writeFiles } from "./workspace.js";

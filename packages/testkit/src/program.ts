@@ -1,0 +1,65 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { onCleanUp } from "./clean-up.js";
+import { cleanEnv } from "./environment.js";
+
+export interface ProgramOptions {
+  cwd?: string;
+  /** Added to {@link cleanEnv}. */
+  env?: NodeJS.ProcessEnv;
+  /** Written to stdin, which is then closed. */
+  input?: string | Uint8Array;
+  /** The program gets SIGKILL after this long. Default: 100 s. */
+  lifeMs?: number;
+}
+
+export interface Finished {
+  exitCode: number | null;
+  signal: NodeJS.Signals | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface RunningProgram {
+  child: ChildProcessWithoutNullStreams;
+  /** What it has printed so far. */
+  output: { stdout: string; stderr: string };
+  finished: Promise<Finished>;
+}
+
+/** Starts a program with a clean environment and a hard life limit. Stdin stays open without `input`. */
+export function startProgram(file: string, args: string[], options: ProgramOptions = {}): RunningProgram {
+  const { cwd, env, input, lifeMs = 100_000 } = options;
+  const child = spawn(file, args, { cwd, env: cleanEnv(env) });
+  const lifeLimit = setTimeout(() => child.kill("SIGKILL"), lifeMs);
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text: string) => {
+      output[stream] += text;
+    });
+  }
+  // A program may exit without reading its input.
+  child.stdin.on("error", () => {});
+  if (input !== undefined) child.stdin.end(input);
+  const finished = new Promise<Finished>((resolve, reject) => {
+    child.on("error", reject);
+    child.on("close", (exitCode, signal) => resolve({ exitCode, signal, ...output }));
+  }).finally(() => clearTimeout(lifeLimit));
+  onCleanUp(() => child.kill("SIGKILL"));
+  return { child, output, finished };
+}
+
+/** Runs a program to its end, as {@link startProgram} does, with stdin closed. */
+export function runProgram(file: string, args: string[], options: ProgramOptions = {}): Promise<Finished> {
+  return startProgram(file, args, { input: "", ...options }).finished;
+}
+
+/** Whether a process is running. A zombie is not, though signal 0 still reaches it. Linux only. */
+export function isAlive(pid: number): boolean {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    return !"ZX".includes(stat.charAt(stat.lastIndexOf(")") + 2));
+  } catch {
+    return false;
+  }
+}
