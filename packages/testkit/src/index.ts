@@ -2,6 +2,14 @@ export { cleanUp, onCleanUp } from "./clean-up.js";
 export { cleanEnv, isolateEnvironment } from "./environment.js";
 export { type GitShim, gitShim } from "./git-shim.js";
 export {
+  type HistoryItem,
+  type ModelReply,
+  type ModelRequest,
+  WIRE_FORMATS,
+  type WireFormat,
+} from "./model/exchange.js";
+export { type ModelScript, type ModelServer, startModelServer } from "./model/server.js";
+export {
   type Finished,
   isAlive,
   type ProgramOptions,

@@ -1,0 +1,107 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { onCleanUp } from "../clean-up.js";
+import { anthropic } from "./anthropic.js";
+import { compatible } from "./compatible.js";
+import type { Answer, ModelReply, ModelRequest, Refusal, Wire, WireFormat } from "./exchange.js";
+import { openai } from "./openai.js";
+import { enforceHistoryRules } from "./rules.js";
+
+/** The replies in order, or a function that picks each one. */
+export type ModelScript = ModelReply[] | ((request: ModelRequest) => ModelReply | Promise<ModelReply>);
+
+export interface ModelServer {
+  /** Every request that kept the providers' rules. */
+  requests: ModelRequest[];
+  /** The settings that point an agent at this server. */
+  env(format?: WireFormat): { AI_MODEL: string; AI_BASE_URL: string; AI_API_KEY: string };
+  close(): void;
+}
+
+const WIRES = [anthropic, openai, compatible];
+
+/** Serves all three wire formats on loopback. Like the real ones, it rejects a malformed history with 400. */
+export async function startModelServer(script: ModelScript): Promise<ModelServer> {
+  const requests: ModelRequest[] = [];
+  const pick = Array.isArray(script)
+    ? () => script[requests.length - 1] ?? { status: 400, message: "The script has no more replies." }
+    : script;
+
+  const server = createServer(async (incoming, response) => {
+    const wire = WIRES.find(({ path }) => path === incoming.url);
+    if (!wire) return refuse(response, { status: 404, message: "Not found" });
+    try {
+      const request = await readRequest(incoming, wire);
+      requests.push(request);
+      const reply = await pick(request);
+      if ("status" in reply) refuse(response, reply);
+      else stream(response, wire, { inputTokens: JSON.stringify(request.body).length >> 2, ...reply });
+    } catch (error) {
+      refuse(response, { status: 400, message: String(error) });
+    }
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const { port } = server.address() as AddressInfo;
+  const close = (): void => server.close().closeAllConnections();
+  onCleanUp(close);
+
+  return {
+    requests,
+    close,
+    env: (format = "compatible") => ({
+      AI_MODEL: format === "compatible" ? "test-model" : `${format}/test-model`,
+      AI_BASE_URL: `http://127.0.0.1:${port}/v1`,
+      AI_API_KEY: "sk-loopback-0123456789",
+    }),
+  };
+}
+
+async function readRequest(incoming: IncomingMessage, { format, read }: Wire): Promise<ModelRequest> {
+  const body = (await json(incoming)) as Record<string, unknown>;
+  const conversation = read(body);
+  enforceHistoryRules(conversation.history, format);
+  const [prompt, ...turn] = conversation.history.slice(
+    conversation.history.findLastIndex(({ kind }) => kind === "user"),
+  );
+  return {
+    ...conversation,
+    format,
+    body,
+    apiKey:
+      incoming.headers["x-api-key"]?.toString() ?? incoming.headers.authorization?.replace("Bearer ", ""),
+    prompt: prompt?.kind === "user" ? prompt.text : "",
+    results: turn.flatMap((item) => (item.kind === "result" ? [item.text] : [])),
+    step: turn.filter(({ kind }, index) => kind === "result" && turn[index - 1]?.kind !== "result").length,
+  };
+}
+
+function refuse(response: ServerResponse, { status, message, headers }: Refusal): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers });
+  response.end(JSON.stringify({ type: "error", error: { type: "api_error", message } }));
+}
+
+function stream(response: ServerResponse, wire: Wire, answer: Answer & { inputTokens: number }): void {
+  const { text = "", reasoning, calls = [], inputTokens, fault } = answer;
+  const { content, finish } = wire.write({
+    chunks: text.match(/.{1,24}/gsu) ?? [],
+    reasoning,
+    calls: calls.map(({ name, input, id = `call_${randomUUID()}` }) => ({
+      id,
+      name,
+      json: typeof input === "string" ? input : JSON.stringify(input),
+    })),
+    inputTokens,
+    outputTokens: 1 + (text.length >> 2),
+  });
+  const encode = (events: (object | string)[]): string =>
+    events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`).join("");
+
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.write(encode(content), () => {
+    if (fault === "reset") response.destroy();
+    else if (fault !== "stall") response.end(fault === "cut" ? "" : encode(finish));
+  });
+}
