@@ -1,0 +1,66 @@
+import { readConfigFile } from "./config-file.js";
+import { SetupError } from "./setup-error.js";
+
+/** The settings by variable name, from flags, then the environment, then the config file. */
+export interface Settings {
+  /** A blank value counts as unset. */
+  get(name: string): string | undefined;
+  /** A setting that must be a number above zero. */
+  number(name: string): number | undefined;
+  /** Replaces each model key and bot token in `text`. */
+  redact(text: string): string;
+}
+
+interface SettingSources {
+  /** What the flags say, by variable name: `{ AI_MODEL: options.model }`. */
+  flags?: Record<string, string | undefined>;
+  /** Default: `process.env`. */
+  env?: NodeJS.ProcessEnv;
+  /** Default: `~/.config/handrail/env`, if it exists. */
+  configFile?: string;
+}
+
+const SECRET_NAMES = [
+  "AI_API_KEY",
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_AUTH_TOKEN",
+  "OPENAI_API_KEY",
+  "TELEGRAM_BOT_TOKEN",
+];
+
+/** Local servers take any key, and hiding a placeholder such as "ollama" would garble ordinary text. */
+const SHORTEST_SECRET = 8;
+
+/**
+ * Reads the settings and **removes the secrets from `env`**, under any name. So no child inherits them,
+ * whoever starts it: a tool, a gate, git or one of its hooks.
+ */
+export async function loadSettings({
+  flags = {},
+  env = process.env,
+  configFile,
+}: SettingSources = {}): Promise<Settings> {
+  const sources = [flags, { ...env }, await readConfigFile(configFile)];
+  const valuesOf = (name: string): string[] => sources.flatMap((source) => source[name]?.trim() || []);
+  const secrets = SECRET_NAMES.flatMap(valuesOf)
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+
+  for (const [name, value = ""] of Object.entries(env)) {
+    if (SECRET_NAMES.includes(name) || secrets.some((secret) => value.includes(secret))) delete env[name];
+  }
+
+  return {
+    get: (name) => valuesOf(name)[0],
+    number: (name) => parseNumber(name, valuesOf(name)[0]),
+    redact: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text),
+  };
+}
+
+function parseNumber(name: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  const [, digits = "", thousands] = /^(\d{1,3}(?:[,_ ]\d{3})+|\d+(?:\.\d{1,2})?)(k)?$/i.exec(text) ?? [];
+  const value = Number(digits.replace(/[,_ ]/g, "")) * (thousands ? 1000 : 1);
+  if (value > 0) return value;
+  throw new SetupError(`${name} is "${text}". Set it to a plain number above 0.`);
+}
