@@ -1,0 +1,77 @@
+import type { z } from "zod";
+
+/** How a tool call ended. "refused" means that a guard or the person said no, and nothing was done. */
+export interface ToolResult {
+  status: "ok" | "error" | "refused";
+  /** For the model. */
+  output: string;
+  /** One line for people. */
+  summary: string;
+  /** A unified diff of an edit. */
+  diff?: string;
+  /** The workspace-relative paths that the call changed. Outside a repository, a command's are not known. */
+  changed?: string[];
+}
+
+/** A question to the person, asked before anything is done. */
+export interface ApprovalRequest {
+  tool: string;
+  kind: "shell" | "edit" | "unattended";
+  /** What will happen. For "shell" it is the whole command, which can have several lines. */
+  description: string;
+  diff?: string;
+}
+
+/** The person's answer. The model is told the `reason`. */
+export type Approval = { status: "approved"; always?: boolean } | { status: "denied"; reason?: string };
+
+/** Asks the person. It settles soon after `signal` aborts. */
+export type Approver = (request: ApprovalRequest, signal: AbortSignal) => Promise<Approval>;
+
+/** What one call may use. */
+export interface ToolContext {
+  signal: AbortSignal;
+  approve: Approver;
+  /** Runs a mutation as a commit-guard step. `paths` narrows it to those workspace-relative files. */
+  step<T>(action: () => Promise<T>, options?: { paths?: string[] }): Promise<T>;
+}
+
+/** One thing that the model can do. */
+export interface Tool<Args = unknown> {
+  name: string;
+  /** For the model. */
+  description: string;
+  schema: z.ZodType<Args>;
+  /** A tool that only reads may run beside others. The rest take turns. */
+  readOnly?: boolean;
+  /** The call in one line, for people. */
+  describe(args: Args): string;
+  /** What it throws reaches the model as an error result. */
+  run(args: Args, context: ToolContext): Promise<ToolResult>;
+}
+
+/** Infers a tool's argument type from its schema. */
+export function defineTool<Args>(tool: Tool<Args>): Tool<Args> {
+  return tool;
+}
+
+/** Thrown to end a call that a guard or the person does not allow. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly summary: string = message,
+  ) {
+    super(message);
+  }
+}
+
+/** Asks the person, and throws a {@link Refusal} unless they agree. */
+export async function requireApproval(request: ApprovalRequest, context: ToolContext): Promise<void> {
+  const approval = await context.approve(request, context.signal);
+  context.signal.throwIfAborted();
+  if (approval.status === "approved") return;
+  const reason = approval.reason
+    ? `: ${approval.reason}`
+    : ". Do not try it another way; ask what to do instead.";
+  throw new Refusal(`This call was not approved, so nothing was done${reason}`, "not approved");
+}
