@@ -1,0 +1,18 @@
+/** Where a command would run. */
+export interface CommandContext {
+  /** The folder that the shell starts in. */
+  cwd: string;
+  /** The shell's whole environment. Default: ours. */
+  env?: NodeJS.ProcessEnv;
+  /** Stops the check, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** Where a command would run, and what it must leave alone. */
+export interface CheckOptions extends CommandContext {
+  /** The checkouts to protect. */
+  protectedRoots: readonly string[];
+}
+
+/** Whether a command may run. `root` is one of `protectedRoots`; `message` is written for a model. */
+export type Verdict = { blocked: false } | { blocked: true; root: string; message: string };
