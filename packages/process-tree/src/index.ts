@@ -1,1 +1,3 @@
-export {};
+export { runProcess } from "./run-process.js";
+export { startDetached } from "./start-detached.js";
+export type { DetachedOptions, DetachedResult, RunOptions, RunResult, StreamName } from "./types.js";
