@@ -144,6 +144,12 @@ importers:
         specifier: ^1.2.2
         version: 1.2.2
 
+  checks:
+    devDependencies:
+      '@handrail/testkit':
+        specifier: workspace:^
+        version: link:../packages/testkit
+
   packages/agent-core:
     dependencies:
       '@ai-sdk/anthropic':

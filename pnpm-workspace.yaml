@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
   - bench
+  - checks
 # esbuild's binary comes in a package of its own, so no dependency needs its install script.
 ignoredBuiltDependencies:
   - esbuild

@@ -66,6 +66,19 @@ const tasks = {
     await build();
     await pnpm(["exec", "tsx", "bench/src/main.ts", ...args]);
   },
+  async tarballs() {
+    await build();
+    await pnpm([
+      "--filter=./packages/*",
+      "--filter=./apps/*",
+      "--filter=!@handrail/agent-core",
+      "--filter=!@handrail/testkit",
+      "--filter=!@handrail/worktree-merge",
+      "pack",
+      "--out",
+      join(root, "tarballs", "%s.tgz"),
+    ]);
+  },
   // npm calls this to build an install from git. pnpm calls it after its own install, which needs nothing more.
   async prepare() {
     const calledByPnpm =
