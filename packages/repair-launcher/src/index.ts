@@ -1,1 +1,12 @@
-export {};
+export type {
+  AgentRunResult,
+  Attempt,
+  Command,
+  GateResult,
+  LaunchOptions,
+  RepairFunction,
+  RepairLoopOptions,
+  RepairLoopResult,
+  RepairProgress,
+  RepairRequest,
+} from "./types.js";
