@@ -1,0 +1,108 @@
+import type { Stats } from "node:fs";
+import { type FileHandle, link, lstat, readlink, realpath, rename } from "node:fs/promises";
+import { basename, dirname, isAbsolute, resolve, sep } from "node:path";
+import { checkPath, codeOf, fault, tolerate, writeFault } from "../errors.js";
+import { makeFolders, syncFolder } from "./folders.js";
+import { openTempFile } from "./temp-file.js";
+
+/** Options of {@link writeFileAtomic}. */
+export interface AtomicWriteOptions {
+  /** The mode of a new file, before the umask. A file that exists keeps its own. Default: `0o666`. */
+  mode?: number;
+  /** `false` skips the syncs: still all or nothing if the process dies, but not in a power cut. For caches. */
+  sync?: boolean;
+  /** `false` rejects with `EEXIST` rather than replace a file. */
+  overwrite?: boolean;
+  /** An existing folder for the temp file, so that a crash leaves none beside `path`. Unused if on another disk. */
+  tempDir?: string;
+}
+
+interface Target {
+  path: string;
+  stats: Stats | undefined;
+}
+
+const MAX_LINKS = 40;
+
+/**
+ * Replaces a file all at once: readers, and the disk after a crash, see the old content or the new. Keeps the
+ * mode, writes through a symlink, and makes missing parent folders (0700).
+ */
+export async function writeFileAtomic(
+  path: string,
+  data: string | Uint8Array,
+  options: AtomicWriteOptions = {},
+): Promise<void> {
+  checkPath(path);
+  if (typeof data !== "string" && !ArrayBuffer.isView(data)) {
+    throw new TypeError(`data must be a string or a Uint8Array, not ${typeof data}.`);
+  }
+  try {
+    const target = await followLinks(resolve(path));
+    const dir = dirname(target.path);
+    if (target.stats && options.overwrite === false) throw fault("EEXIST", "it exists already.");
+    if (target.stats?.isDirectory()) throw fault("EISDIR", "it is a folder.");
+    if (target.stats?.isFile() === false) throw fault("EINVAL", "it is not a regular file.");
+    if (!target.stats) await makeFolders(dir);
+    await writeThrough(options.tempDir ?? dir, target, data, options).catch((error: unknown) => {
+      if (codeOf(error) !== "EXDEV") throw error;
+      return writeThrough(dir, target, data, options);
+    });
+    if (options.sync !== false) await syncFolder(dir);
+  } catch (error) {
+    throw writeFault(path, error);
+  }
+}
+
+/** Unlike `realpath`, this also follows a link whose target does not exist yet. */
+async function followLinks(start: string): Promise<Target> {
+  let path = start;
+  for (let links = 0; links <= MAX_LINKS; links++) {
+    const stats = await tolerate(lstat(path), "ENOENT");
+    if (!stats?.isSymbolicLink()) return { path, stats };
+    const next = await readlink(path);
+    // Not `join`, which would cancel a `..` against a folder that is itself a link.
+    const joined = isAbsolute(next) ? next : `${dirname(path)}${sep}${next}`;
+    path = resolve(await realpath(dirname(joined)), basename(joined));
+  }
+  throw fault("ELOOP", "its symbolic links form a loop.");
+}
+
+async function writeThrough(
+  tempDir: string,
+  target: Target,
+  data: string | Uint8Array,
+  { mode = 0o666, sync = true, overwrite = true }: AtomicWriteOptions,
+): Promise<void> {
+  const temp = await openTempFile(tempDir, target.stats ? 0o600 : mode);
+  try {
+    try {
+      await temp.handle.writeFile(data);
+      if (target.stats) await copyAccess(target.stats, temp.handle);
+      if (sync) await temp.handle.sync();
+    } finally {
+      await temp.handle.close();
+    }
+    await (overwrite ? rename : placeNew)(temp.path, target.path);
+  } finally {
+    await temp.cleanUp();
+  }
+}
+
+async function copyAccess(from: Stats, to: FileHandle): Promise<void> {
+  // Only root may give a file away, and some disks have no owners or modes. chown goes first: it clears setuid.
+  await tolerate(to.chown(from.uid, from.gid), "EPERM", "EINVAL", "ENOTSUP", "ENOSYS");
+  await tolerate(to.chmod(from.mode & 0o7777), "EPERM", "ENOTSUP", "ENOSYS");
+}
+
+async function placeNew(tempPath: string, path: string): Promise<void> {
+  try {
+    await link(tempPath, path);
+  } catch (error) {
+    // A disk without hard links, such as FAT, leaves only looking first.
+    const unsupported = ["EPERM", "ENOTSUP", "ENOSYS"].includes(codeOf(error) ?? "");
+    if (!unsupported) throw error;
+    if (await tolerate(lstat(path), "ENOENT")) throw fault("EEXIST", "it exists already.");
+    await rename(tempPath, path);
+  }
+}
