@@ -95,6 +95,9 @@ importers:
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
       grammy:
         specifier: ^1.46.0
         version: 1.46.0
@@ -104,6 +107,9 @@ importers:
       telegram-test-api:
         specifier: ^4.2.1
         version: 4.2.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   bench:
     devDependencies:
