@@ -18,5 +18,9 @@ export {
   startProgram,
 } from "./program.js";
 export { Repo, tmpRepo } from "./repo.js";
+export type { TelegramChat } from "./telegram/chat.js";
+export { parseTelegramHtml } from "./telegram/rules.js";
+export { startTelegramServer, type TelegramServer } from "./telegram/server.js";
+export type { BotMessage } from "./telegram/wire.js";
 export { waitFor } from "./wait-for.js";
 export { type Files, TEMP_ROOT, tmpWorkspace, writeFiles } from "./workspace.js";

@@ -10,11 +10,15 @@ export async function readConfigFile(named: string | undefined): Promise<Record<
   const path = named ?? join(homedir(), ".config", "handrail", "env");
   const file = await readTextFile(path, MAX_BYTES).catch((cause: NodeJS.ErrnoException) => {
     if (named === undefined && (cause.code === "ENOENT" || cause.code === "ENOTDIR")) return undefined;
-    throw new SetupError(`Cannot read the config file ${path} (${cause.code}). Check the path and its permissions.`, { cause });
+    throw new SetupError(
+      `Cannot read the config file ${path} (${cause.code}). Check the path and its permissions.`,
+      { cause },
+    );
   });
   if (!file) return {};
   if (file.cut) throw new SetupError(`The config file ${path} is over 1 MiB. Is it the right file?`);
-  if (file.text.includes("\0")) throw new SetupError(`The config file ${path} is not text. Save it as UTF-8.`);
+  if (file.text.includes("\0"))
+    throw new SetupError(`The config file ${path} is not text. Save it as UTF-8.`);
   const { default: dotenv } = await import("dotenv");
   return dotenv.parse(straightenQuotes(file.text));
 }
