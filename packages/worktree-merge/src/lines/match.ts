@@ -1,0 +1,100 @@
+import { diffArrays } from "diff";
+
+/** The index of one line in the old text and in the new. */
+export type Match = [before: number, after: number];
+
+interface Line {
+  text: string;
+  index: number;
+}
+
+/** Myers' search costs about lines × edits. These keep it bounded, and unlike a timer they give one answer. */
+const MAX_STEPS = 20_000_000;
+const MAX_EDITS = 400;
+const MIN_EDITS = 8;
+
+/** The lines that two texts have in common, in order. Past the search's bound it finds fewer, never wrong ones. */
+export function matchLines(before: readonly string[], after: readonly string[]): Match[] {
+  const left = linesAlsoIn(before, after);
+  const right = linesAlsoIn(after, before);
+  const affordable = Math.floor(MAX_STEPS / (left.length + right.length + 1));
+  const maxEdits = Math.max(MIN_EDITS, Math.min(MAX_EDITS, affordable));
+  return search(left, right, maxEdits) ?? searchBetweenAnchors(left, right, maxEdits);
+}
+
+/** A line that only one text has can match nothing, and most edited lines are such. */
+function linesAlsoIn(lines: readonly string[], other: readonly string[]): Line[] {
+  const known = new Set(other);
+  return lines.map((text, index) => ({ text, index })).filter(({ text }) => known.has(text));
+}
+
+function search(left: Line[], right: Line[], maxEditLength: number): Match[] | undefined {
+  if (left.length === 0 || right.length === 0) return [];
+  const parts = diffArrays(left, right, { comparator: (a, b) => a.text === b.text, maxEditLength });
+  if (!parts) return undefined;
+  const matches: Match[] = [];
+  let position = 0;
+  for (const { added, removed, value } of parts) {
+    if (added) continue;
+    // An unchanged part holds the new text's lines.
+    if (!removed) {
+      for (const [offset, line] of value.entries()) {
+        matches.push([(left[position + offset] as Line).index, line.index]);
+      }
+    }
+    position += value.length;
+  }
+  return matches;
+}
+
+/** Patience diff: lines that occur once in each text cut the search into small ones. */
+function searchBetweenAnchors(left: Line[], right: Line[], maxEdits: number): Match[] {
+  const inRight = uniquePositions(right);
+  const candidates = [...uniquePositions(left)].flatMap(([text, position]): Match[] => {
+    const other = inRight.get(text);
+    return other === undefined ? [] : [[position, other]];
+  });
+  if (candidates.length === 0) return [];
+  const pieces: Match[][] = [];
+  let [from, to] = [0, 0];
+  for (const [i, j] of longestRising(candidates)) {
+    pieces.push(search(left.slice(from, i), right.slice(to, j), maxEdits) ?? []);
+    pieces.push([[(left[i] as Line).index, (right[j] as Line).index]]);
+    [from, to] = [i + 1, j + 1];
+  }
+  pieces.push(search(left.slice(from), right.slice(to), maxEdits) ?? []);
+  return pieces.flat();
+}
+
+function uniquePositions(lines: Line[]): Map<string, number> {
+  const positions = new Map<string, number>();
+  const repeated = new Set<string>();
+  for (const [position, { text }] of lines.entries()) {
+    if (positions.has(text)) repeated.add(text);
+    else positions.set(text, position);
+  }
+  for (const text of repeated) positions.delete(text);
+  return positions;
+}
+
+interface Chain {
+  match: Match;
+  previous: Chain | undefined;
+}
+
+/** The longest run of `matches` whose second halves rise too. */
+function longestRising(matches: Match[]): Match[] {
+  const piles: Chain[] = [];
+  for (const match of matches) {
+    let [low, high] = [0, piles.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((piles[middle] as Chain).match[1] < match[1]) low = middle + 1;
+      else high = middle;
+    }
+    piles[low] = { match, previous: piles[low - 1] };
+  }
+  const longest: Match[] = [];
+  for (let link = piles.at(-1); link; link = link.previous) longest.push(link.match);
+  return longest.reverse();
+}
