@@ -340,9 +340,6 @@ importers:
 
   packages/worktree-merge:
     dependencies:
-      '@handrail/durable-file':
-        specifier: workspace:^
-        version: link:../durable-file
       diff:
         specifier: ^8.0.4
         version: 8.0.4

@@ -1,0 +1,58 @@
+import type { BigIntStats } from "node:fs";
+import { type FileHandle, mkdtemp, open, readdir, rm, symlink, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { hasCode } from "../files/path.js";
+import type { Step } from "./plan.js";
+
+const PREFIX = ".handrail-write-";
+
+/** Makes a folder for new content and backups. It lies in the root, since a rename cannot cross file systems. */
+export async function createStaging(root: string): Promise<string> {
+  await removeAbandoned(root);
+  return mkdtemp(join(root, `${PREFIX}${process.pid}-`));
+}
+
+/** Hides the folder from git, and writes each step's new content to a file named for the step's index. */
+export async function stageAll(staging: string, steps: readonly Step[]): Promise<void> {
+  await writeFile(join(staging, ".gitignore"), "*\n");
+  for (const [index, step] of steps.entries()) await stage(join(staging, String(index)), step);
+}
+
+async function stage(file: string, { after, found }: Step): Promise<void> {
+  if (after.kind === "symlink") await symlink(after.target, file);
+  if (after.kind !== "file") return;
+  const handle = await open(file, "wx", after.executable ? 0o777 : 0o666);
+  try {
+    await handle.writeFile(after.content);
+    if (found?.isFile()) await inherit(handle, found, after.executable);
+    await handle.datasync();
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Git records one bit of the mode. The rest, such as the 0600 of a secret, and the owner stay as they were. */
+async function inherit(handle: FileHandle, old: BigIntStats, executable: boolean): Promise<void> {
+  await handle.chown(Number(old.uid), Number(old.gid)).catch((error: unknown) => {
+    // Only root may give a file away.
+    if (!hasCode(error, "EPERM", "EINVAL", "ENOTSUP")) throw error;
+  });
+  const mode = Number(old.mode) & 0o777;
+  if (executable === ((mode & 0o100) !== 0)) return handle.chmod(mode);
+  return handle.chmod(executable ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & 0o666);
+}
+
+async function removeAbandoned(root: string): Promise<void> {
+  for (const name of await readdir(root)) {
+    const pid = name.startsWith(PREFIX) && /^(\d+)-\w{6}$/.exec(name.slice(PREFIX.length))?.[1];
+    if (pid && !isRunning(Number(pid))) await rm(join(root, name), { recursive: true, force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return !hasCode(error, "ESRCH");
+  }
+}

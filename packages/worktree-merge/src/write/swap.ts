@@ -1,0 +1,65 @@
+import type { BigIntStats } from "node:fs";
+import { copyFile, link, mkdir, readdir, readlink, rename, rmdir, symlink, unlink } from "node:fs/promises";
+import { inspect, locate, parentsOf } from "../files/path.js";
+import type { Step } from "./plan.js";
+
+/** Takes back one system call. None needs free space, so a full disk cannot stop a roll-back. */
+export type Undo = () => Promise<unknown>;
+
+/** Puts a step's staged file in place, noting in `undo` how to go back. False if the path changed since the plan. */
+export async function swapIn(root: string, step: Step, staged: string, undo: Undo[]): Promise<boolean> {
+  const location = locate(root, step.key);
+  const backup = `${staged}.old`;
+  const { found } = step;
+  if (found && !found.isDirectory()) {
+    if (!isUnchanged(found, await inspect(root, step.key))) return false;
+    if (step.after.kind === "absent") {
+      await rename(location, backup);
+    } else {
+      // The old file stays in place until the rename, so that the path is never empty.
+      await link(location, backup).catch(() => copy(location, backup, found));
+      await rename(staged, location);
+    }
+    undo.push(() => rename(backup, location));
+    return true;
+  }
+  if (!(await makeParents(root, step.key, undo))) return false;
+  const obstacle = await inspect(root, step.key);
+  if (obstacle && !obstacle.isDirectory()) return false;
+  if (obstacle) await removeEmptyTree(root, step.key, undo);
+  await rename(staged, location);
+  undo.push(() => unlink(location));
+  return true;
+}
+
+function isUnchanged(old: BigIntStats, now: BigIntStats | undefined): boolean {
+  return (
+    now?.ino === old.ino && now.mtimeNs === old.mtimeNs && now.size === old.size && now.mode === old.mode
+  );
+}
+
+/** For file systems without hard links. */
+async function copy(from: Buffer, to: string, stats: BigIntStats): Promise<void> {
+  return stats.isSymbolicLink() ? symlink(await readlink(from, "buffer"), to) : copyFile(from, to);
+}
+
+async function makeParents(root: string, key: string, undo: Undo[]): Promise<boolean> {
+  for (const parent of parentsOf(key)) {
+    const stats = await inspect(root, parent);
+    if (stats?.isDirectory()) continue;
+    if (stats) return false;
+    await mkdir(locate(root, parent));
+    undo.push(() => rmdir(locate(root, parent)));
+  }
+  return true;
+}
+
+/** Fails, as `rmdir` does, at anything but folders. */
+async function removeEmptyTree(root: string, key: string, undo: Undo[]): Promise<void> {
+  const location = locate(root, key);
+  const stats = await inspect(root, key);
+  const names = stats?.isDirectory() ? await readdir(location, "latin1") : [];
+  for (const name of names) await removeEmptyTree(root, `${key}/${name}`, undo);
+  await rmdir(location);
+  undo.push(() => mkdir(location, Number(stats?.mode)));
+}
