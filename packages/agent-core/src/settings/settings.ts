@@ -20,7 +20,8 @@ interface SettingSources {
   configFile?: string;
 }
 
-const SECRET_NAMES = [
+/** The variables that no child may inherit. */
+export const SECRET_NAMES = [
   "AI_API_KEY",
   "ANTHROPIC_API_KEY",
   "ANTHROPIC_AUTH_TOKEN",

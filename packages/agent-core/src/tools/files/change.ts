@@ -1,0 +1,84 @@
+import { mkdir, readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { writeFileAtomic } from "@handrail/durable-file";
+import { structuredPatch } from "diff";
+import { requireApproval, type ToolContext, type ToolResult } from "../tool.js";
+import { fileSize } from "./lines.js";
+import type { Location, Workspace } from "./workspace.js";
+
+/** What the tools that write files need. */
+export interface FileHost {
+  workspace: Workspace;
+  /** Whether `/undo` could take back a change. */
+  canUndo(): Promise<boolean>;
+}
+
+/** A file's content, as it is stored and as it is shown. */
+export interface Version {
+  bytes: Buffer;
+  text: string;
+}
+
+interface Change {
+  tool: string;
+  file: Location;
+  before: Version | undefined;
+  after: Version;
+}
+
+const MAX_BYTES = 32 * 1024 * 1024;
+const CHANGED_LINES_TO_DIFF = 1000;
+
+/** The bytes of a file that is about to be changed, or undefined if there is none. */
+export async function readCurrent(file: Location): Promise<Buffer | undefined> {
+  try {
+    if ((await fileSize(file)) <= MAX_BYTES) return await readFile(file.absolute);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+  throw new Error(`${file.path} is over 32 MiB, too large to edit. Use a command.`);
+}
+
+/** Writes a planned change as a commit-guard step. It asks first where there is no undo. */
+export async function applyChange(change: Change, host: FileHost, context: ToolContext): Promise<ToolResult> {
+  const { tool, file, before, after } = change;
+  if (before?.bytes.equals(after.bytes)) {
+    return { status: "ok", output: `${file.path} already has this content.`, summary: "no change" };
+  }
+  const { diff, size } = compare(change);
+  if (!(await host.canUndo())) {
+    const description = `${before ? "Change" : "Create"} ${file.path}`;
+    await requireApproval({ tool, kind: "edit", description, diff }, context);
+  }
+  await context.step(() => write(change, host.workspace), { paths: [file.path] });
+  const output = `${before ? "Changed" : "Created"} ${file.path} (${size}).`;
+  return { status: "ok", output, summary: before ? size : `created, ${size}`, diff, changed: [file.path] };
+}
+
+/** The person had time to act while we waited for their answer or for our turn, so it looks again. */
+async function write({ file, before, after }: Change, workspace: Workspace): Promise<void> {
+  const { absolute } = await workspace.locateForWriting(file.path);
+  const current = await readCurrent(file);
+  if (absolute !== file.absolute || (current && before ? !current.equals(before.bytes) : current || before)) {
+    throw new Error(
+      `${file.path} was changed by someone else just now, so nothing was written. Read it again.`,
+    );
+  }
+  // writeFileAtomic would make the folders private.
+  await mkdir(dirname(absolute), { recursive: true });
+  await writeFileAtomic(absolute, after.bytes, { overwrite: before !== undefined });
+}
+
+function compare({ file, before, after }: Change): { diff?: string; size: string } {
+  const options = { context: 3, maxEditLength: CHANGED_LINES_TO_DIFF };
+  const patch = structuredPatch("", "", before?.text ?? "", after.text, "", "", options);
+  if (!patch) return { size: `${after.bytes.length} bytes` };
+  const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldLines ? oldStart : oldStart - 1},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
+    ...lines,
+  ]);
+  const [added, removed] = ["+", "-"].map((sign) => lines.filter((line) => line.startsWith(sign)).length);
+  const header = [`--- ${before ? `a/${file.path}` : "/dev/null"}`, `+++ b/${file.path}`];
+  return { diff: `${[...header, ...lines].join("\n")}\n`, size: `+${added} -${removed}` };
+}

@@ -1,0 +1,78 @@
+import { join, relative, resolve, sep } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { readTextFile } from "../../settings/text-file.js";
+import { fileSize } from "./lines.js";
+import { foldersFromCheckoutRoot } from "./workspace.js";
+
+/** The patterns of one ignore file, and the folder that they start from. */
+interface Layer {
+  base: string;
+  patterns: Ignore;
+}
+
+const MAX_BYTES = 1024 * 1024;
+const AS_GIT_DOES = { ignorecase: false, allowRelativePaths: true };
+
+/** What git would ignore in one folder, worked out without git. */
+export class IgnoreRules {
+  /** The deepest comes first, since it has the last word. */
+  private constructor(private readonly layers: Layer[]) {}
+
+  /** The rules in `folder`, with those of the folders above it. `folder` itself never counts as ignored. */
+  static async of(folder: string): Promise<IgnoreRules> {
+    const folders = await foldersFromCheckoutRoot(folder);
+    const [root = folder] = folders;
+    let rules = new IgnoreRules(await readLayer(root, await findExcludeFile(root)));
+    for (const step of folders) rules = await rules.enter(step);
+    return rules;
+  }
+
+  /** The rules in a subfolder. */
+  async enter(folder: string): Promise<IgnoreRules> {
+    const own = await readLayer(folder, join(folder, ".gitignore"));
+    return new IgnoreRules([...own, ...this.layers.map((layer) => admit(layer, folder))]);
+  }
+
+  ignores(path: string, isFolder: boolean): boolean {
+    for (const { base, patterns } of this.layers) {
+      const { ignored, unignored } = patterns.test(routeFrom(base, path) + (isFolder ? "/" : ""));
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  }
+}
+
+/** Keeps a pattern for a folder that we entered anyway from hiding all that is in it. */
+function admit({ base, patterns }: Layer, folder: string): Layer {
+  const route = `${routeFrom(base, folder)}/`;
+  if (base === folder || !patterns.ignores(route)) return { base, patterns };
+  const exception = `!/${route.replace(/[\\*?[\]]/g, "\\$&")}`;
+  return { base, patterns: ignore(AS_GIT_DOES).add(patterns).add(exception) };
+}
+
+function routeFrom(base: string, path: string): string {
+  return relative(base, path).split(sep).join("/");
+}
+
+async function readLayer(base: string, file: string): Promise<Layer[]> {
+  const text = await readIfPossible(file);
+  return text === undefined ? [] : [{ base, patterns: ignore(AS_GIT_DOES).add(text) }];
+}
+
+/** In a linked worktree or a submodule, `.git` is a file that points to the git directory. */
+async function findExcludeFile(root: string): Promise<string> {
+  const pointer = await readIfPossible(join(root, ".git"));
+  const gitDir = resolve(root, pointer?.replace(/^gitdir:/, "").trim() ?? ".git");
+  const commonDir = await readIfPossible(join(gitDir, "commondir"));
+  return resolve(gitDir, commonDir?.trim() ?? ".", "info", "exclude");
+}
+
+async function readIfPossible(path: string): Promise<string | undefined> {
+  try {
+    await fileSize({ absolute: path, path });
+    return (await readTextFile(path, MAX_BYTES)).text;
+  } catch {
+    // Git too goes on without an ignore file that it cannot read.
+    return undefined;
+  }
+}
