@@ -1,0 +1,143 @@
+import type { GitCommitGuard } from "@handrail/commit-guard";
+import { z } from "zod";
+import { type CommandRules, findRefusal } from "./commands/check.js";
+import { editFileTool } from "./edit-file.js";
+import { describeFailure } from "./failure.js";
+import { Workspace } from "./files/workspace.js";
+import { gitCommitTool } from "./git-commit.js";
+import { listFilesTool } from "./list-files.js";
+import { readFileTool } from "./read-file.js";
+import { runShellTool } from "./run-shell.js";
+import { runTestsTool } from "./run-tests.js";
+import { searchTool } from "./search.js";
+import { localShell, type Shell } from "./shell.js";
+import type { Approver, Tool, ToolContext, ToolResult } from "./tool.js";
+import { oneLine } from "./wording.js";
+import { writeFileTool } from "./write-file.js";
+
+/** What a {@link ToolExecutor} works on, and what it must leave alone. */
+export interface ExecutorOptions {
+  workspace: string;
+  /** The file tools never write here. */
+  stateDir: string;
+  guard: GitCommitGuard;
+  /** Default: {@link localShell}. */
+  shell?: Shell;
+  /** Checkouts whose files no command may make git rewrite. */
+  protectedRoots?: readonly string[];
+  /** The checkout that this code runs from. It is protected too, if the shell is local. */
+  sourceCheckout?: string | null;
+  extraTools?: readonly Tool[];
+}
+
+/** A call as the model made it. Neither part is trusted. */
+export interface ToolCall {
+  name: string;
+  input: unknown;
+}
+
+interface StepOptions {
+  paths?: string[];
+  signal?: AbortSignal;
+  onChanged?: (paths: string[]) => void;
+}
+
+/** Runs the model's tool calls in one workspace. */
+export class ToolExecutor {
+  readonly tools: readonly Tool[];
+  readonly #rules: CommandRules;
+  #lastWrite: Promise<unknown> = Promise.resolve();
+
+  constructor(options: ExecutorOptions) {
+    const { guard, shell = localShell(), protectedRoots = [], sourceCheckout, extraTools = [] } = options;
+    const workspace = new Workspace(options.workspace, options.stateDir);
+    const cwd = workspace.root;
+    const ownCode = shell.local && sourceCheckout ? [sourceCheckout] : [];
+    this.#rules = { cwd, guard, protectedRoots: [...protectedRoots, ...ownCode] };
+
+    const files = { workspace, canUndo: () => guard.inRepository() };
+    const commands = { cwd, shell, check: this.checkShell.bind(this) };
+    this.tools = [
+      readFileTool(workspace),
+      listFilesTool(workspace),
+      searchTool(workspace),
+      writeFileTool(files),
+      editFileTool(files),
+      runShellTool(commands),
+      runTestsTool(commands),
+      gitCommitTool(guard),
+      ...extraTools,
+    ];
+  }
+
+  /** A call in one line, such as `read_file src/a.ts`. Never throws. */
+  describe(call: ToolCall): string {
+    try {
+      const { tool, args } = this.#parse(call);
+      return oneLine(`${tool.name} ${tool.describe(args)}`);
+    } catch {
+      // `execute` says what is wrong with the call.
+      return oneLine(call.name);
+    }
+  }
+
+  /** Runs a call. Never throws: every failure is a result that the model can act on. */
+  async execute(call: ToolCall, io: { signal?: AbortSignal; approve: Approver }): Promise<ToolResult> {
+    const { signal = new AbortController().signal, approve } = io;
+    let changed: string[] = [];
+    const onChanged = (paths: string[]): void => {
+      changed = changed.concat(paths);
+    };
+    const step: ToolContext["step"] = (action, options) =>
+      this.step(action, { ...options, signal, onChanged });
+    const result = await this.#run(call, { signal, approve, step }).catch((error) =>
+      describeFailure(error, signal),
+    );
+    return { ...(changed.length > 0 && { changed }), ...result, summary: oneLine(result.summary) };
+  }
+
+  /** Runs a mutation as a commit-guard step. Outside a repository it just runs it. */
+  async step<T>(action: () => Promise<T>, options: StepOptions = {}): Promise<T> {
+    const { guard } = this.#rules;
+    options.signal?.throwIfAborted();
+    return (await guard.inRepository()) ? guard.track(action, options) : action();
+  }
+
+  /** Why a shell command must not run here, if it must not. */
+  checkShell(command: string, signal?: AbortSignal): Promise<string | undefined> {
+    return findRefusal(command, this.#rules, signal);
+  }
+
+  async #run(call: ToolCall, context: ToolContext): Promise<ToolResult> {
+    const { tool, args } = this.#parse(call);
+    const run = async (): Promise<ToolResult> => {
+      context.signal.throwIfAborted();
+      return tool.run(args, context);
+    };
+    if (tool.readOnly) return run();
+    const result = this.#lastWrite.then(run, run);
+    this.#lastWrite = result;
+    return result;
+  }
+
+  #parse({ name, input }: ToolCall): { tool: Tool; args: unknown } {
+    const tool = this.tools.find((candidate) => candidate.name === name);
+    if (!tool) {
+      throw new Error(
+        `There is no tool "${oneLine(name)}". The tools are ${this.tools.map(({ name }) => name).join(", ")}.`,
+      );
+    }
+    if (typeof input === "string")
+      throw new Error(`The arguments of ${name} are not a valid JSON object. Send them again.`);
+    const parsed = tool.schema.safeParse(withoutNulls(input ?? {}));
+    if (!parsed.success)
+      throw new Error(`The arguments of ${name} are invalid.\n${z.prettifyError(parsed.error)}`);
+    return { tool, args: parsed.data };
+  }
+}
+
+/** Many models send null for an argument that they mean to leave out. */
+function withoutNulls(input: NonNullable<unknown>): unknown {
+  if (typeof input !== "object" || Array.isArray(input)) return input;
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+}
