@@ -1,0 +1,20 @@
+import type { Execute, RunSettings } from "./options.js";
+import type { RunResult } from "./results.js";
+
+/** What `new BackgroundRuns` takes. */
+export interface BackgroundRunsOptions<Meta = unknown> extends RunSettings {
+  /** The workspace. */
+  cwd: string;
+  /** Holds the journal. Default: a folder for this workspace in the user's state directory. */
+  stateDir?: string;
+  /** Holds the worktrees. Default: in `stateDir` or, if that is in the checkout, in the user's state directory. */
+  worktreeDir?: string;
+  /** How many of this host's runs work at once. Default: 4. */
+  concurrency?: number;
+  /** Needed only to start, resume and fire runs. */
+  execute?: Execute<Meta>;
+  /** Gets a line for the person: that runs are not isolated, or a fault that no call could return. */
+  onNotice?: (message: string) => void;
+  /** Called when a run of this host ends, also a scheduled one that failed to start. */
+  onRunEnd?: (result: RunResult<Meta>) => unknown;
+}

@@ -1,0 +1,70 @@
+/** Where a run works: in a worktree of its own, or in the workspace itself. */
+export type Isolation = "worktree" | "none";
+
+/** What `execute` is told about its run. */
+export interface RunContext<Meta = unknown> {
+  runId: string;
+  task: string;
+  meta: Meta | undefined;
+  /** The folder to work in. */
+  cwd: string;
+  /** The workspace that the run was started from. */
+  parentCwd: string;
+  /** For a run in a worktree, the top of the person's checkout, which the run should leave alone. */
+  checkoutRoot?: string;
+  isolation: Isolation;
+  /** Whether `cwd` may hold the work of an earlier, interrupted attempt. */
+  resumed: boolean;
+  /** Aborts on cancel, at the deadline and on `close`. */
+  signal: AbortSignal;
+}
+
+/** Does a run's work. A string that it returns is the summary, and a throw fails the run. */
+export type Execute<Meta = unknown> = (context: RunContext<Meta>) => unknown;
+
+/** A command that readies a fresh worktree, such as `npm ci`. */
+export interface Setup {
+  /** A shell command, or a program and its arguments. */
+  command: string | readonly string[];
+  /** Default: 10 minutes. */
+  timeoutMs?: number;
+}
+
+/** Settings that a host gives all its runs, and that one run or schedule can override. */
+export interface RunSettings {
+  /** The deadline, counted from when the run leaves the queue. Default: one hour. */
+  timeoutMs?: number;
+  /** Whether a worktree starts with the person's uncommitted edits. Default: true. */
+  carryUncommitted?: boolean;
+  /** Runs in a fresh worktree before `execute`. */
+  setup?: Setup;
+}
+
+/** What `start` takes. */
+export interface StartOptions<Meta = unknown> extends RunSettings {
+  task: string;
+  /** Default: `"auto"`, which is a worktree in a repository and in place elsewhere. */
+  isolation?: Isolation | "auto";
+  /** The caller's JSON, given back with the run. */
+  meta?: Meta;
+}
+
+/** When a schedule fires. `at` is a Date, milliseconds since 1970, or an ISO 8601 time. */
+export type When = { cron: string } | { everyMs: number } | { at: Date | number | string };
+
+/** What `schedule` takes. */
+export interface ScheduleOptions<Meta = unknown> extends StartOptions<Meta> {
+  when: When;
+  /** An IANA name, for `cron` and for an `at` without an offset. Default: this machine's. */
+  timeZone?: string;
+  /** What slots that passed with no scheduler give: one catch-up run (default), or a recorded skip. */
+  missed?: "run" | "skip";
+  /** Whether a slot fires while the previous run is still going. Default: false. */
+  overlap?: boolean;
+}
+
+/** Bounds on a wait. Either one rejects the call and leaves the run alone. */
+export interface WaitOptions {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}

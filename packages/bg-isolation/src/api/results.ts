@@ -1,0 +1,107 @@
+import type { Isolation } from "./options.js";
+
+/** How a run ended. */
+export type EndStatus = "completed" | "failed" | "timeout" | "cancelled" | "interrupted";
+
+/** A run as the journal knows it. Times are milliseconds since 1970, and paths are workspace-relative. */
+export interface RunInfo<Meta = unknown> {
+  runId: string;
+  status: "queued" | "running" | EndStatus;
+  task: string;
+  meta?: Meta;
+  isolation: Isolation;
+  /** The workspace that it was started from. */
+  cwd: string;
+  /** The schedule that started it. */
+  scheduleId?: string;
+  createdAt: number;
+  startedAt?: number;
+  endedAt?: number;
+  summary?: string;
+  error?: string;
+  /** Holds the run's own change on top of the commit that it started from. An unchanged run has none. */
+  branch?: string;
+  /** The private ref that holds the work when no branch can. `note` says why. */
+  ref?: string;
+  /** The worktree, for as long as it exists. */
+  worktreePath?: string;
+  /** What the person should know about where the work is. */
+  note?: string;
+  /** The person's uncommitted files that the run could not see. */
+  unseen?: string[];
+  /** Ignored files and folders that the run made, which are not saved. */
+  leftOut?: string[];
+  /** Whether there is, or may be, work for `diff` and `apply`. */
+  canApply: boolean;
+  applied: boolean;
+  discarded: boolean;
+}
+
+/** A run that has ended. */
+export interface RunResult<Meta = unknown> extends RunInfo<Meta> {
+  status: EndStatus;
+}
+
+/** What `wait` gives. */
+export type WaitResult<Meta = unknown> =
+  RunResult<Meta> | (Partial<Omit<RunResult<Meta>, "status">> & { status: "not-found"; runId: string });
+
+/** What `start` and `resume` give. A failed start leaves nothing behind. */
+export type StartResult =
+  | {
+      status: "started";
+      runId: string;
+      isolation: Isolation;
+      branch?: string;
+      worktreePath?: string;
+      unseen?: string[];
+    }
+  | { status: "failed"; error: string };
+
+/** The call did nothing, because the run is unknown, still going, or in the state that `reason` describes. */
+export interface Refused {
+  status: "refused";
+  reason: string;
+}
+
+/** What `cancel` gives. `"requested"`: the run's host has not yet confirmed it. */
+export interface CancelResult {
+  status: "cancelled" | "requested" | "already-ended" | "not-found";
+}
+
+/** What `apply` gives. On a conflict no file was changed. `skipped` names submodules, which are not applied. */
+export type ApplyResult =
+  | { status: "applied"; paths: string[]; skipped?: string[] }
+  | { status: "nothing"; skipped?: string[] }
+  | { status: "conflict"; paths: string[] }
+  | Refused;
+
+/** What `diff` gives. The patch names files from the top of the checkout. */
+export type DiffResult =
+  { status: "changed"; patch: string; paths: string[] } | { status: "nothing" } | Refused;
+
+/** What `discard` gives. */
+export type DiscardResult = { status: "discarded" } | Refused;
+
+/** An interrupted run. */
+export interface ResumeCandidate<Meta = unknown> extends RunResult<Meta> {
+  canResume: boolean;
+  reason: string;
+}
+
+/** A stored schedule. */
+export interface ScheduleInfo<Meta = unknown> {
+  id: string;
+  task: string;
+  meta?: Meta;
+  when: { cron: string } | { everyMs: number } | { at: number };
+  timeZone: string;
+  isolation: Isolation | "auto";
+  missed: "run" | "skip";
+  overlap: boolean;
+  /** The next slot, if there is one. */
+  nextAt?: number;
+  lastRunId?: string;
+  /** The latest slot that did not fire. */
+  lastSkip?: { slot: number; reason: "missed" | "overlap" };
+}
