@@ -5,8 +5,8 @@ import { APPEND_MARK, type JsonObject, NEWLINE, parseLine, parseObject } from ".
 /** The records in a stretch of a log. */
 export interface Records<T> {
   records: T[];
-  /** The numbers of the lines that could not be read. The line at which reading began is 1. */
-  damaged: number[];
+  /** The lines that could not be read, and how many records precede each. Reading began at line 1. */
+  damaged: { line: number; recordsBefore: number }[];
   /** The offset to pass as `from` to get only what is appended after this. */
   end: number;
 }
@@ -29,7 +29,7 @@ export async function readRecords(file: LogFile, from: number): Promise<Records<
       const { records, damaged } = parseLine(bytes.toString("utf8", at, next));
       for (const record of records) if (!isHeader(record, file.expected)) result.records.push(record);
       lineNumber++;
-      if (damaged) result.damaged.push(lineNumber);
+      if (damaged) result.damaged.push({ line: lineNumber, recordsBefore: result.records.length });
       at = next;
     }
     result.end = start + settled;
