@@ -1,0 +1,71 @@
+import { constants } from "node:fs";
+import { access, lstat, readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { withLock, writeFileAtomic } from "@handrail/durable-file";
+import { checkText, fault, ifExists } from "../errors.js";
+import { linesOf } from "./patterns.js";
+import { gitDirOf } from "./worktree.js";
+
+/**
+ * Appends `entry` to a `.gitignore` that lacks this line, creating the file if need be, and says whether it did.
+ * Locked and atomic; every existing byte and the mode are kept.
+ */
+export async function ensureGitignoreEntry(gitignorePath: string, entry: string): Promise<boolean> {
+  checkText("gitignorePath", gitignorePath);
+  checkText("entry", entry);
+  if (/[\r\n\0]/.test(entry)) throw new TypeError(`entry must be one line, not ${JSON.stringify(entry)}.`);
+  return addEntry(gitignorePath, entry, (lines) => lines.includes(entry));
+}
+
+/** Appends `entry` unless, under the lock, the file's lines show that it is not needed. */
+export function addEntry(
+  path: string,
+  entry: string,
+  isCovered: (lines: string[]) => boolean,
+): Promise<boolean> {
+  return withLock(path, async () => {
+    const before = await readGitignore(path);
+    if (isCovered(linesOf(before))) return false;
+    // A rename would replace a read-only file too.
+    if (before) await access(path, constants.W_OK);
+    const after = withLine(before ?? Buffer.alloc(0), entry);
+    await writeFileAtomic(path, after, { tempDir: await tempDirFor(path) });
+    return true;
+  });
+}
+
+/** A `.gitignore`'s bytes, or `undefined` if there is none. Refuses one that git would not read. */
+export async function readGitignore(path: string): Promise<Buffer | undefined> {
+  const stats = await ifExists(lstat(path));
+  if (!stats) return undefined;
+  if (stats.isSymbolicLink()) throw unusable(path, "is a symbolic link, which git does not follow");
+  if (!stats.isFile()) throw unusable(path, "is not a regular file");
+  const content = await readFile(path);
+  if (/^(fffe|feff)/.test(content.toString("hex", 0, 2)))
+    throw unusable(path, "is UTF-16, which git cannot read");
+  return content;
+}
+
+function unusable(path: string, reason: string): Error {
+  return fault("GITIGNORE_UNUSABLE", `${path} ${reason}.`);
+}
+
+function withLine(content: Buffer, line: string): Buffer {
+  const text = content.toString("latin1");
+  const eol = text[text.lastIndexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+  // Git drops one CR before a line's end, so a second would change the last pattern.
+  const ending = text.endsWith("\r") ? "\n" : eol;
+  const gap = text === "" || text.endsWith("\n") ? "" : ending;
+  return Buffer.concat([content, Buffer.from(gap + line + eol)]);
+}
+
+/** Git's own folder, where the temp file of a crashed write does not show up as a change. */
+async function tempDirFor(path: string): Promise<string | undefined> {
+  const gitDir = await gitDirOf(dirname(path));
+  if (!gitDir) return undefined;
+  // A sandbox may keep it read-only.
+  return access(gitDir, constants.W_OK).then(
+    () => gitDir,
+    () => undefined,
+  );
+}

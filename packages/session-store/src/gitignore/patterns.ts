@@ -1,0 +1,35 @@
+import { isAbsolute, relative, sep } from "node:path";
+import ignore from "ignore";
+import { checkText } from "../errors.js";
+import { SESSIONS_FOLDER } from "../format/records.js";
+
+/**
+ * The line that hides `dir`, and nothing else, in the `.gitignore` of `worktreeRoot`. `null` if `dir` is not
+ * below the root, or has a line break in its name, which no pattern can express.
+ */
+export function gitignoreEntryForDir(dir: string, worktreeRoot: string): string | null {
+  checkText("dir", dir);
+  checkText("worktreeRoot", worktreeRoot);
+  const path = pathBelow(worktreeRoot, dir);
+  if (!path || /[\r\n]/.test(path)) return null;
+  // Between the two slashes, a leading `#` or `!` and a trailing space have no special meaning.
+  return `/${path.replace(/[\\*?[\]]/g, "\\$&")}/`;
+}
+
+/** `path` from `root` with forward slashes: empty for the root itself, `null` outside it. */
+export function pathBelow(root: string, path: string): string | null {
+  const parts = relative(root, path).split(sep);
+  return parts[0] === ".." || isAbsolute(parts.join(sep)) ? null : parts.join("/");
+}
+
+/** The lines of an ignore file as git reads them. */
+export function linesOf(content: Buffer | undefined): string[] {
+  return (content?.toString() ?? "").replace(/^\uFEFF/, "").split(/\r?\n/);
+}
+
+/** Whether these patterns hide the folder at `path` (empty for their own), or all that is in it. */
+export function hides(lines: string[], path: string): boolean {
+  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
+  const inside = path === "" ? "" : `${path}/`;
+  return [`${SESSIONS_FOLDER}/`, "any-other-name"].every((name) => patterns.ignores(inside + name));
+}
