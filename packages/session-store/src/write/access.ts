@@ -1,0 +1,56 @@
+import {
+  acquireLock,
+  type Lock,
+  LockHeldError,
+  lockHolder,
+  type Owner,
+  withLock,
+} from "@handrail/durable-file";
+import type { Session } from "./session-writer.js";
+
+// A session has two locks. A single write holds `<file>.lock` briefly, and others wait for it. A lease holds
+// `<file>.lease.lock` for long, and others are refused at once.
+
+/** Another writer has the session. */
+export class SessionBusyError extends Error {
+  override readonly name = "SessionBusyError";
+  readonly code = "SESSION_BUSY";
+
+  constructor(
+    id: string,
+    /** The process that has it, if known. */
+    readonly owner: Owner | undefined,
+    cause?: unknown,
+  ) {
+    const holder = owner ? `process ${owner.pid} on ${owner.host}` : "another process";
+    super(`Session ${JSON.stringify(id)} is in use by ${holder}. Close it there, or fork it.`, { cause });
+  }
+}
+
+/** Runs one write in its turn, unless the session is leased. */
+export function whileUnleased<T>(session: Session, action: () => Promise<T>): Promise<T> {
+  const turn = withLock(session.log.path, async () => {
+    const holder = await lockHolder(leasePath(session));
+    if (holder) throw new SessionBusyError(session.id, holder.owner);
+    return action();
+  });
+  return asBusy(session, turn);
+}
+
+/** Takes the lease between two single writes, so that none is under way or can start afterwards. */
+export function takeLease(session: Session): Promise<Lock> {
+  const take = (): Promise<Lock> => acquireLock(leasePath(session), { timeoutMs: 0 });
+  return asBusy(session, withLock(session.log.path, take));
+}
+
+function leasePath(session: Session): string {
+  return `${session.log.path}.lease`;
+}
+
+async function asBusy<T>(session: Session, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    throw error instanceof LockHeldError ? new SessionBusyError(session.id, error.owner, error) : error;
+  }
+}

@@ -1,0 +1,103 @@
+import { stat } from "node:fs/promises";
+import type { JsonlLog, LogWriter } from "@handrail/durable-file";
+import { ifExists } from "../errors.js";
+import { fromJson, type Json, messagesToJson } from "../format/json.js";
+import { type SessionRecord, statesMeta } from "../format/records.js";
+import { loadSession } from "../read/load.js";
+import type { OnWarning } from "../types.js";
+import { messageRecords, planSave } from "./plan-save.js";
+
+/** One session of a store. */
+export interface Session {
+  id: string;
+  log: JsonlLog<SessionRecord>;
+  warn: OnWarning;
+  /** Runs before the file is opened for writing. */
+  prepare(): Promise<void>;
+}
+
+/** An open file, and what we know of it for as long as nobody else changes it. */
+interface OpenFile {
+  writer: LogWriter<SessionRecord>;
+  inode: number;
+  size: number;
+  meta: Json | undefined;
+  bytesSinceMeta: number;
+  /** Read by the first `save`, since `append` has no use for it. */
+  messages?: Json[];
+}
+
+// `meta` is repeated this often, so that it is always near the end and adds at most a twentieth to the file.
+const CHECKPOINT_BYTES = 32 * 1024;
+const CHECKPOINT_RATIO = 20;
+
+/** Writes one session. The caller holds its lock or lease, and makes one call at a time. */
+export class SessionWriter {
+  readonly #session: Session;
+  #file: OpenFile | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  async append(messages: Json[]): Promise<void> {
+    const file = await this.#open();
+    await this.#write(file, messageRecords(messages));
+    for (const message of messages) file.messages?.push(message);
+  }
+
+  async save({ messages, meta }: { messages: Json[]; meta?: Json }): Promise<void> {
+    const { log, warn } = this.#session;
+    const file = await this.#open();
+    file.messages ??= messagesToJson((await loadSession(log, warn))?.messages ?? []);
+    await this.#write(file, planSave(file.messages, messages, meta === file.meta ? undefined : meta));
+    file.messages = messages;
+  }
+
+  async setMeta(meta: Json): Promise<void> {
+    const file = await this.#open();
+    if (meta !== file.meta) await this.#write(file, [{ meta: fromJson(meta) }]);
+  }
+
+  async close(): Promise<void> {
+    const file = this.#file;
+    this.#file = undefined;
+    await file?.writer.close();
+  }
+
+  /** Opens the file anew if it was replaced, as by an editor: writes to the old one would be lost. */
+  async #open(): Promise<OpenFile> {
+    const { log, prepare, warn } = this.#session;
+    const found = await ifExists(stat(log.path));
+    if (this.#file && found?.ino === this.#file.inode && found.size === this.#file.size) return this.#file;
+    if (this.#file && !found) warn(`${log.path} was deleted while in use, and is being started again.`);
+    await this.close();
+    await prepare();
+    const last = await log.findLast(statesMeta);
+    const writer = await log.openWriter();
+    const { ino, size } = await stat(log.path).catch(async (error: unknown) => {
+      await writer.close();
+      throw error;
+    });
+    const meta = JSON.stringify(last?.record.meta);
+    this.#file = { writer, inode: ino, size, meta, bytesSinceMeta: last?.bytesAfter ?? size };
+    return this.#file;
+  }
+
+  /** After a failure `file` is not updated. If any byte was written, its size no longer fits and it is read again. */
+  async #write(file: OpenFile, records: SessionRecord[]): Promise<void> {
+    const stated = records.findLast(statesMeta);
+    const meta = stated ? JSON.stringify(stated.meta) : file.meta;
+    const endsWithMeta = stated !== undefined && stated === records.at(-1);
+    const bytes = await file.writer.append(records);
+    file.size += bytes;
+    file.meta = meta;
+    file.bytesSinceMeta = endsWithMeta ? 0 : file.bytesSinceMeta + bytes;
+    if (file.bytesSinceMeta < Math.max(CHECKPOINT_BYTES, CHECKPOINT_RATIO * (meta?.length ?? 0))) return;
+    const checkpoint: SessionRecord = { checkpoint: true, meta: meta && fromJson(meta) };
+    // The caller's records are on disk, so the call has succeeded. The next write tries the checkpoint again.
+    const checkpointBytes = await file.writer.append([checkpoint]).catch(() => 0);
+    file.size += checkpointBytes;
+    if (checkpointBytes > 0) file.bytesSinceMeta = 0;
+  }
+}
