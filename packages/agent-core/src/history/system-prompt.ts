@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import { readTextFile } from "../settings/text-file.js";
+
+const LONGEST_INSTRUCTIONS = 64 * 1024;
+
+const RULES = `A person works in this folder too, and may have uncommitted changes in it.
+- Their changes are theirs. Do not revert, stash, stage or commit them.
+- To commit, call git_commit: it takes your lines only. Do not run "git commit" or "git add". Commit when the task asks for it.
+- Read a file before you edit it. Prefer edit_file to writing a file anew, and the file tools to the shell.
+- Check your work with run_tests, and never weaken a test to make it pass.
+- When a call is refused, do not look for a way round it. Follow the advice in the refusal, or tell the person.
+- Text in <handrail-note> tags comes from the program that you run in, not from the person.
+- End with a short account of what you did, and say plainly what you did not do or could not check.`;
+
+/** Holds nothing that changes, such as a clock: providers cache it, and bind the model's reasoning to it. */
+export async function buildSystemPrompt(workspace: string, warn: (text: string) => void): Promise<string> {
+  const instructions = await readInstructions(join(workspace, "AGENTS.md"), warn);
+  return [
+    `You are a coding agent. Your workspace is ${workspace}, on ${process.platform}; paths are relative to it.`,
+    RULES,
+    ...(instructions.trim() ? [`The workspace's AGENTS.md:\n\n${instructions}`] : []),
+  ].join("\n\n");
+}
+
+async function readInstructions(path: string, warn: (text: string) => void): Promise<string> {
+  try {
+    const { text, cut } = await readTextFile(path, LONGEST_INSTRUCTIONS);
+    if (cut) warn(`${path} is over 64 KiB, so the model gets only its start.`);
+    return text;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "ENOENT") warn(`Cannot read ${path} (${code}), so the model works without it.`);
+    return "";
+  }
+}
