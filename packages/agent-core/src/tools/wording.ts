@@ -18,3 +18,8 @@ export function pathList(paths: string[]): string {
   const shown = paths.slice(0, 50).join(", ");
   return paths.length > 50 ? `${shown} and ${paths.length - 50} more` : shown;
 }
+
+/** The text of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

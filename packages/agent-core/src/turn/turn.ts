@@ -1,0 +1,77 @@
+import { resultMessage } from "../history/messages.js";
+import type { Session } from "../history/session.js";
+import type { Answer, ToolCall } from "../model/ask.js";
+import type { ToolExecutor } from "../tools/executor.js";
+import type { Approver, ToolResult } from "../tools/tool.js";
+import type { Context } from "./context.js";
+import type { AgentEvent, TurnResult } from "./events.js";
+
+const CUT_SHORT = {
+  length: "The model's answer was cut off at its length limit.",
+  "content-filter": "The provider's content filter stopped the model's answer.",
+};
+
+const NOT_RUN = "This call was not run: the person stopped the turn.";
+
+interface Turn {
+  prompt: string;
+  session: Session;
+  context: Context;
+  executor: ToolExecutor;
+  maxSteps: number;
+  signal: AbortSignal;
+  approve: Approver;
+  emit: (event: AgentEvent) => void;
+  redact: (text: string) => string;
+  /** Filled in as the turn goes, so that it is known however the turn ends. */
+  progress: { text: string; changed: Set<string> };
+}
+
+/** Asks the model and runs its calls until it has none. Each call is stored before it runs, each result as it comes. */
+export async function runSteps(turn: Turn): Promise<Extract<TurnResult["status"], "done" | "step-limit">> {
+  for (let step = 0; step < turn.maxSteps; step++) {
+    const { message, calls, cutShortBy } = await nextAnswer(turn);
+    if (message) await turn.session.append(message);
+    if (cutShortBy) turn.emit({ type: "notice", text: CUT_SHORT[cutShortBy] });
+    if (calls.length === 0) return "done";
+    for (const call of calls) await runCall(call, turn);
+    turn.signal.throwIfAborted();
+  }
+  return "step-limit";
+}
+
+async function nextAnswer({ prompt, session, context, signal, emit, progress }: Turn): Promise<Answer> {
+  progress.text = "";
+  try {
+    return await context.nextAnswer(prompt, (text) => {
+      progress.text += text;
+      emit({ type: "text", text });
+    });
+  } catch (error) {
+    // The person has read this much, and their next prompt may speak of it.
+    if (signal.aborted && progress.text.trim())
+      await session.append({ role: "assistant", content: progress.text });
+    throw error;
+  }
+}
+
+async function runCall(
+  call: ToolCall,
+  { session, executor, signal, approve, emit, redact, progress }: Turn,
+): Promise<void> {
+  const ids = { toolCallId: call.id, toolName: call.name };
+  if (signal.aborted) return session.append(resultMessage(ids, "error-text", NOT_RUN));
+
+  const shown = { id: call.id, tool: call.name, description: redact(executor.describe(call)) };
+  emit({ type: "tool-start", ...shown });
+  const result = redacted(await executor.execute(call, { signal, approve }), redact);
+  for (const path of result.changed ?? []) progress.changed.add(path);
+  await session.append(resultMessage(ids, result.status === "ok" ? "text" : "error-text", result.output));
+  emit({ type: "tool-end", ...shown, result });
+}
+
+/** A command can print a key that it found in a file. */
+function redacted(result: ToolResult, redact: Turn["redact"]): ToolResult {
+  const { output, summary, diff } = result;
+  return { ...result, output: redact(output), summary: redact(summary), diff: diff && redact(diff) };
+}
