@@ -1,0 +1,200 @@
+import { randomBytes } from "node:crypto";
+import { GitCommitGuard } from "@handrail/commit-guard";
+import { FileSnapshotStore } from "@handrail/session-store";
+import { Fleet } from "./background/fleet.js";
+import type { RunReport } from "./background/report.js";
+import { runSubagent } from "./background/subagent.js";
+import { fleetTools } from "./background/tools.js";
+import { Conversation } from "./conversation.js";
+import { type DriftCheck, watchForDrift } from "./drift.js";
+import { Session, type SessionStore } from "./history/session.js";
+import { connectModel, type Model } from "./model/model.js";
+import { isWithin, type Place, type PlaceOptions, resolvePlace } from "./place.js";
+import { chooseModel } from "./settings/model-choice.js";
+import type { Settings } from "./settings/settings.js";
+import { SetupError } from "./settings/setup-error.js";
+import { ToolExecutor } from "./tools/executor.js";
+import { messageOf } from "./tools/wording.js";
+
+const AUTO_GITIGNORE = { root: true, self: "self", off: false } as const;
+const DEFAULT_MAX_STEPS = 100;
+
+/** What {@link Agent.create} takes. */
+export interface AgentOptions extends PlaceOptions {
+  settings: Settings;
+  /** How the state directory is hidden from git. Default: "self", which touches no file of the person's. */
+  gitignore?: keyof typeof AUTO_GITIGNORE;
+  /** Replaces the model of the settings. */
+  model?: Model;
+  /** Gets what the person should know and that belongs to no turn. */
+  onNotice?: (text: string) => void;
+  onRunEnd?: (report: RunReport) => unknown;
+}
+
+/** A stored conversation. */
+export interface SessionSummary {
+  id: string;
+  title: string;
+  updatedAt: Date;
+}
+
+/** The agent of one workspace: its conversations and its background runs. */
+export class Agent {
+  readonly fleet: Fleet;
+  readonly #settings: Settings;
+  readonly #place: Place;
+  readonly #model: Model;
+  readonly #maxSteps: number;
+  readonly #store: SessionStore;
+  readonly #warn: (text: string) => void;
+  readonly #checkDrift: DriftCheck;
+  readonly #open = new Set<Conversation>();
+
+  /** Checks the set-up, or throws a SetupError. Runs no git and writes nothing. */
+  static async create(options: AgentOptions): Promise<Agent> {
+    const [place, checkDrift] = await Promise.all([
+      resolvePlace(options, (text) => options.onNotice?.(text)),
+      watchForDrift(options.entryUrl ?? import.meta.url),
+    ]);
+    return new Agent(options, place, checkDrift);
+  }
+
+  private constructor(options: AgentOptions, place: Place, checkDrift: DriftCheck) {
+    const { settings, gitignore = "self", onNotice, onRunEnd } = options;
+    this.#settings = settings;
+    this.#place = place;
+    this.#checkDrift = checkDrift;
+    this.#model = options.model ?? connectModel(chooseModel(settings));
+    this.#maxSteps = settings.number("AI_MAX_STEPS") ?? DEFAULT_MAX_STEPS;
+    this.#warn = (text) => onNotice?.(settings.redact(text));
+    this.#store = new FileSnapshotStore(place.stateDir, {
+      autoGitignore: AUTO_GITIGNORE[gitignore],
+      onWarning: this.#warn,
+    });
+    this.fleet = new Fleet({
+      place,
+      onNotice: this.#warn,
+      onRunEnd,
+      prepare: () => this.#store.prepare(),
+      execute: (run) => runSubagent(run, place, (id, runPlace) => this.#openForRun(id, runPlace, run.runId)),
+    });
+  }
+
+  get workspace(): string {
+    return this.#place.workspace;
+  }
+
+  /** A new conversation, or the one with this id. Throws SESSION_BUSY if another writer has it open. */
+  async open({ id, origin }: { id?: string; origin?: string } = {}): Promise<Conversation> {
+    const session = new Session(this.#store, id ?? newId(), this.workspace);
+    if (id !== undefined) await session.load();
+    const conversation = this.#assemble(session, this.#place, { origin });
+    this.#open.add(conversation);
+    return conversation;
+  }
+
+  /** The person's conversations in this workspace, the newest first. */
+  async sessions(): Promise<SessionSummary[]> {
+    // A state directory in the workspace moves with it, so the stored paths say nothing there.
+    const allOurs = isWithin(this.workspace, this.#place.stateDir);
+    return (await this.#store.list()).flatMap(({ id, meta, updatedAt }) =>
+      meta?.title && !meta.runId && (allOurs || meta.workspace === this.workspace)
+        ? [{ id, title: meta.title, updatedAt }]
+        : [],
+    );
+  }
+
+  /** The id of the stored conversation that `text` is, or starts. Throws a SetupError if there is not just one. */
+  async findSession(text: string): Promise<string> {
+    const ids = (await this.#store.list()).map(({ id }) => id);
+    const [id, ...others] = ids.includes(text)
+      ? [text]
+      : ids.filter((known) => text !== "" && known.startsWith(text));
+    if (id === undefined)
+      throw new SetupError(`There is no session "${text}" in ${this.#store.sessionsDir}.`);
+    if (others.length > 0)
+      throw new SetupError(`"${text}" starts ${others.length + 1} session ids. Give more of it.`);
+    return id;
+  }
+
+  /** Copies a conversation, also one that is open elsewhere, and returns the copy's id. */
+  async fork(id: string): Promise<string> {
+    const copy = newId();
+    await this.#store.fork(id, copy);
+    return copy;
+  }
+
+  /** Makes a conversation go on with the named model. Throws a SetupError if the settings do not reach it. */
+  switchModel(conversation: Conversation, name: string): Promise<void> {
+    return conversation.switchModel(connectModel(chooseModel(this.#settings, name)), this.#model.name);
+  }
+
+  /** Reports the runs that ended unseen or were interrupted, and starts firing schedules. Runs no git. */
+  startScheduler(): Promise<void> {
+    return this.fleet.startScheduler();
+  }
+
+  /** The reports of the runs that this process started, once they have all ended. */
+  waitForRuns(signal?: AbortSignal): Promise<RunReport[]> {
+    return this.fleet.waitForStarted({ signal });
+  }
+
+  /** Stops and saves every turn and run. */
+  async close(): Promise<void> {
+    try {
+      await Promise.all([...this.#open].map((conversation) => conversation.close()));
+    } finally {
+      await this.fleet.close();
+    }
+  }
+
+  async #openForRun(id: string, place: Place, runId: string): Promise<Conversation> {
+    const session = new Session(this.#store, id, place.workspace);
+    await session.load();
+    await session.update({ runId });
+    return this.#assemble(session, place, undefined);
+  }
+
+  /** `person` is undefined for a sub-agent, which hears of no runs and can start none. */
+  #assemble(
+    session: Session,
+    place: Place,
+    person: { origin: string | undefined } | undefined,
+  ): Conversation {
+    const { workspace } = place;
+    // A state directory may hold the workspace: `MINIMAL_AGENT_DIR=.`, or a run's worktree.
+    const stateDir = isWithin(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
+    const leaveOut = isWithin(workspace, stateDir) ? [stateDir] : [];
+    const guard = new GitCommitGuard(workspace, { id: session.id, leaveOut });
+    const extraTools = person ? fleetTools(this.fleet, person.origin) : [];
+    const conversation: Conversation = new Conversation({
+      workspace,
+      stateDir: place.stateDir,
+      origin: person?.origin,
+      session,
+      model: this.#modelOf(session),
+      guard,
+      executor: new ToolExecutor({ ...place, stateDir, guard, extraTools }),
+      maxSteps: this.#maxSteps,
+      redact: this.#settings.redact,
+      beforeTurn: async (tell) => person && this.fleet.announce(person.origin, tell),
+      afterTurn: async (warn) => person && this.#checkDrift(warn),
+      onClose: () => this.#open.delete(conversation),
+    });
+    return conversation;
+  }
+
+  #modelOf({ meta: { model } }: Session): Model {
+    if (model?.replaces !== this.#model.name) return this.#model;
+    try {
+      return connectModel(chooseModel(this.#settings, model.name));
+    } catch (error) {
+      this.#warn(`${messageOf(error)} This conversation goes on with ${this.#model.name}.`);
+      return this.#model;
+    }
+  }
+}
+
+function newId(): string {
+  return randomBytes(4).toString("hex");
+}

@@ -1,0 +1,95 @@
+import type { ApplyResult, RunInfo, ScheduleInfo, StartResult } from "@handrail/bg-isolation";
+import { oneLine, pathList, shorten } from "../tools/wording.js";
+
+/** Stored with each run and schedule. */
+export interface RunMeta {
+  origin?: string;
+}
+
+/** A background run that has ended, for the person. */
+export interface RunReport {
+  runId: string;
+  status: RunInfo["status"];
+  /** That of the conversation which started it. */
+  origin: string | undefined;
+  text: string;
+  canApply: boolean;
+}
+
+/** The id of a run's own conversation and commit-guard record. */
+export function sessionIdOf(runId: string): string {
+  return `run-${runId}`;
+}
+
+export function reportOf(run: RunInfo<RunMeta>): RunReport {
+  const { runId, status, meta, canApply } = run;
+  return { runId, status, origin: meta?.origin, text: describeRun(run), canApply };
+}
+
+/** All that a person or the model needs to know of a run. */
+export function describeRun(run: RunInfo<RunMeta>): string {
+  return [
+    `Background run ${run.runId} ${run.endedAt === undefined ? "is " : ""}${run.status}: ${oneLine(run.task)}`,
+    shorten(run.error ?? run.summary ?? "", 4000),
+    whereItsWorkIs(run),
+    run.note,
+    run.unseen?.length ? `It could not see the uncommitted ${pathList(run.unseen)}.` : "",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function whereItsWorkIs({
+  runId,
+  isolation,
+  branch,
+  canApply,
+  applied,
+  discarded,
+  startedAt,
+  endedAt,
+}: RunInfo<RunMeta>): string {
+  if (endedAt === undefined || startedAt === undefined) return "";
+  if (isolation === "none")
+    return `It worked in place. Any edits are recorded in session ${sessionIdOf(runId)}.`;
+  if (applied || discarded) return applied ? "Its work was applied." : "Its work was discarded.";
+  return canApply
+    ? `Its work${branch ? ` is on branch ${branch} and` : ""} is not applied yet.`
+    : "It changed no file.";
+}
+
+export function describeStart(result: Extract<StartResult, { status: "started" }>): string {
+  return `Started background run ${result.runId} ${result.isolation === "none" ? "in place" : "in a worktree of its own"}.`;
+}
+
+export function describeApply(result: ApplyResult): { ok: boolean; text: string } {
+  if (result.status === "refused") return { ok: false, text: result.reason };
+  if (result.status === "conflict") {
+    return {
+      ok: false,
+      text: `Nothing was applied: the run's change conflicts with later edits in ${pathList(result.paths)}. Its work is kept.`,
+    };
+  }
+  const applied =
+    result.status === "applied" ? `Applied to ${pathList(result.paths)}.` : "There is nothing to apply.";
+  return {
+    ok: true,
+    text: result.skipped?.length
+      ? `${applied} Left out, as submodules: ${pathList(result.skipped)}.`
+      : applied,
+  };
+}
+
+export function describeSchedule({ id, task, when, timeZone, nextAt }: ScheduleInfo<RunMeta>): string {
+  const rule =
+    "cron" in when
+      ? `cron "${when.cron}"`
+      : "everyMs" in when
+        ? `every ${when.everyMs / 60_000} min`
+        : "once";
+  const next =
+    nextAt === undefined
+      ? "no more slots"
+      : `next ${new Date(nextAt).toLocaleString("sv-SE", { timeZone })} ${timeZone}`;
+  return `${id}  ${rule}, ${next}  ${oneLine(task)}`;
+}
