@@ -1,1 +1,10 @@
-export {};
+export { Agent, type AgentOptions, type SessionSummary } from "./agent.js";
+export type { RunReport } from "./background/report.js";
+export type { CommandContext, CommandResult } from "./commands/command.js";
+export { COMMANDS, isCommand, runCommand } from "./commands/run-command.js";
+export type { Conversation } from "./conversation.js";
+export { type Script, scriptedModel } from "./model/scripted.js";
+export { ToolExecutor } from "./tools/executor.js";
+export { localShell, type Shell } from "./tools/shell.js";
+export type { Approval, ApprovalRequest, Approver, ToolResult } from "./tools/tool.js";
+export type { AgentEvent, TurnIo, TurnResult, Usage } from "./turn/events.js";

@@ -1,0 +1,60 @@
+import type { When } from "@handrail/bg-isolation";
+import { describeSchedule } from "../background/report.js";
+import { takeOptions, takeWord } from "./arguments.js";
+import { type Command, failed, ok } from "./command.js";
+import { isolationOf } from "./runs.js";
+
+const FORMS = `Write one of:
+/schedule every 30m TASK
+/schedule at 2030-01-31T09:00 TASK
+/schedule cron "0 9 * * 1-5" TASK
+/schedule cancel ID
+Before every, at or cron you can put --tz ZONE and --isolation worktree|none.`;
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+const RULES = new Map<string, (value: string) => When>([
+  ["every", (value) => ({ everyMs: durationMs(value) })],
+  ["at", (at) => ({ at })],
+  ["cron", (cron) => ({ cron })],
+]);
+
+export const scheduleCommand: Command = {
+  name: "schedule",
+  usage: '[every 30m | at TIME | cron "EXPR"] TASK, or cancel ID',
+  description: "List, add or cancel scheduled background runs",
+  async run(argument, { agent: { fleet }, conversation: { origin } }) {
+    if (!argument) {
+      const schedules = await fleet.runs.schedules();
+      return schedules.length > 0
+        ? ok(...schedules.map(describeSchedule))
+        : ok("There are no schedules.", FORMS);
+    }
+    const [{ tz, isolation }, rest] = takeOptions(argument, "tz", "isolation");
+    const [verb, afterVerb] = takeWord(rest);
+    const [value, task] = takeWord(afterVerb);
+    if (verb === "cancel" && value) {
+      return (await fleet.runs.unschedule(value))
+        ? ok(`Cancelled schedule ${value}.`)
+        : failed(`There is no schedule "${value}".`);
+    }
+    const when = task ? RULES.get(verb)?.(value) : undefined;
+    if (!when) return failed(FORMS);
+    return ok(
+      await fleet.schedule({
+        task,
+        when,
+        timeZone: tz.at(-1),
+        isolation: isolationOf(isolation),
+        meta: { origin },
+      }),
+    );
+  },
+};
+
+function durationMs(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)([smhd])$/.exec(text) ?? [];
+  const unitMs = UNIT_MS[unit];
+  if (!unitMs) throw new Error(`"${text}" is not an interval. Write one such as 90s, 30m, 2h or 1d.`);
+  return Math.round(Number(amount) * unitMs);
+}
