@@ -1,0 +1,38 @@
+import { pidLister } from "./new-pids.js";
+import { readProcess } from "./procfs.js";
+import { endBySignal } from "./signals.js";
+import type { Look, Platform, ProcessInfo, Tree } from "./types.js";
+
+// Bounds the files that are open at once.
+const BATCH = 32;
+
+function observe(tree: Tree, fromStart: boolean): Look {
+  const listPids = pidLister(fromStart ? tree.pid : undefined);
+  let seen = new Map<number, ProcessInfo>();
+
+  return async (isMember) => {
+    const earlier = seen;
+    const current = new Map<number, ProcessInfo>();
+    const unread: number[] = [];
+    for (const pid of await listPids()) {
+      const known = earlier.get(pid);
+      if (known && !(known.alive && isMember(pid))) current.set(pid, known);
+      else if (pid !== tree.pid || tree.exitedAt === undefined) unread.push(pid);
+    }
+
+    let blurred = false;
+    // Newest first: a process that only forks and exits has to be read before it does.
+    while (unread.length > 0) {
+      const batch = unread.splice(-BATCH).reverse();
+      for (const info of await Promise.all(batch.map((pid) => readProcess(pid, tree.tag, tree.mark)))) {
+        if (info) current.set(info.pid, info);
+        blurred ||= !info?.alive;
+      }
+    }
+    seen = current;
+    return { processes: [...current.values()], blurred };
+  };
+}
+
+/** Linux: processes are read from /proc. */
+export const linux: Platform = { allowanceMs: 2000, observe, end: endBySignal };

@@ -1,0 +1,49 @@
+import { readdir } from "node:fs/promises";
+import { readForkCount, readKernelNumber } from "./procfs.js";
+
+// A child younger than this is spared the cost of counting forks: ids cannot go round so quickly.
+const YOUNG_MS = 50;
+
+async function listPids(): Promise<number[]> {
+  return (await readdir("/proc")).map(Number).filter((pid) => pid > 1 && pid !== process.pid);
+}
+
+/**
+ * Lists the processes that may have started after `root`, or all of them without it. The kernel hands out ids in
+ * a circle, so until it has gone round, only those from `root` to the newest need to be read.
+ */
+export function pidLister(root: number | undefined): () => Promise<number[]> {
+  if (root === undefined) return listPids;
+  const startedAt = performance.now();
+  let forksAtStart = Promise.resolve(Number.NaN);
+  const counting = setTimeout(() => {
+    // Without a count, every process is read. That is slower and as safe.
+    if (performance.now() - startedAt < YOUNG_MS) forksAtStart = readForkCount().catch(() => Number.NaN);
+  }, YOUNG_MS / 2);
+  counting.unref();
+
+  async function mayHaveGoneRound(): Promise<boolean> {
+    if (performance.now() - startedAt < YOUNG_MS) return false;
+    const [before, now, size] = await Promise.all([
+      forksAtStart,
+      readForkCount(),
+      readKernelNumber("pid_max"),
+    ]);
+    return !(now - before < size / 4);
+  }
+
+  let older: Set<number> | undefined;
+  return async () => {
+    // Later looks go straight from the list to the reading, which a short-lived process leaves little time for.
+    if (older) return (await listPids()).filter((pid) => !older?.has(pid));
+    const goneRound = await mayHaveGoneRound();
+    if (!goneRound && (await readKernelNumber("ns_last_pid")) === root) return [root];
+    const pids = await listPids();
+    // Read after the list, so that no listed process is newer.
+    const newest = goneRound ? Number.NaN : await readKernelNumber("ns_last_pid");
+    const isOlder = (pid: number): boolean =>
+      newest >= root ? pid < root || pid > newest : pid < root && pid > newest;
+    older = new Set(Number.isNaN(newest) ? [] : pids.filter(isOlder));
+    return pids.filter((pid) => !older?.has(pid));
+  };
+}
