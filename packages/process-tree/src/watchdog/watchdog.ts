@@ -1,0 +1,83 @@
+import { spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { TAG_VARIABLE, WATCHDOG_NAME } from "../platform/types.js";
+import { formatOrder, type Order } from "./orders.js";
+import { REAPER_SOURCE } from "./reaper-source.js";
+
+const IDLE_MS = 1000;
+
+// Each line replaces a tag's order, or drops it. The pipe closes when we die, however we die. If Node cannot
+// run then (it was just uninstalled, say), the shell still kills the process group of each order that allows it.
+const SCRIPT = `trap '' HUP INT TERM
+printf %s "$0" >/proc/self/comm
+orders=
+while read -r tag order; do
+  kept=$order
+  for other in $orders; do case $other in *:"$tag") ;; *) kept="$kept $other" ;; esac; done
+  orders=$kept
+done
+set -- $orders
+[ $# = 0 ] || echo "$@" | "$NODE" -e "$REAPER" || for order; do
+  case $order in [1-9]*:1:*::?:*) kill -s KILL -- "-\${order%%:*}" ;; esac
+done`;
+
+/** One small shell serves all of this process's runs. It starts with the first and leaves soon after the last. */
+let pipe: Socket | undefined;
+let idleTimer: NodeJS.Timeout | undefined;
+const orders = new Map<string, Order>();
+
+function startWatchdog(): void {
+  const shell = spawn("/bin/sh", ["-c", SCRIPT, WATCHDOG_NAME], {
+    argv0: WATCHDOG_NAME,
+    cwd: "/",
+    env: {
+      NODE: process.execPath,
+      REAPER: REAPER_SOURCE,
+      ELECTRON_RUN_AS_NODE: "1",
+      LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
+      [TAG_VARIABLE]: process.env[TAG_VARIABLE],
+    },
+    // In its own session, it is spared by whatever kills our process group.
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const input = shell.stdin as Socket | undefined;
+  const onGone = (wasKilled: boolean): void => {
+    if (pipe !== input) return;
+    pipe = undefined;
+    if (wasKilled && orders.size > 0) startWatchdog();
+  };
+  // Without a shell, runs are still bounded for as long as we live, and the next one tries again.
+  shell
+    .on("error", () => onGone(false))
+    .on("exit", (_code, signal) => onGone(signal !== null))
+    .unref();
+  // A broken pipe means that the shell is gone, which its exit reports.
+  pipe = input?.on("error", () => {}).unref();
+  for (const order of orders.values()) send(order);
+}
+
+function send(order: Order): void {
+  pipe?.write(`${order.tree.tag} ${formatOrder(order)}\n`);
+}
+
+/** Has a tree ended if we die. A later call for the same tree replaces its order. */
+export function watch(order: Order): void {
+  // There, the system ends our direct children when we die, and leaves no way to find theirs.
+  if (process.platform === "win32") return;
+  clearTimeout(idleTimer);
+  orders.set(order.tree.tag, order);
+  if (pipe) send(order);
+  else startWatchdog();
+}
+
+/** Takes back the order for a tree that needs it no more. */
+export function unwatch({ tree }: Order): void {
+  if (!orders.delete(tree.tag)) return;
+  pipe?.write(`${tree.tag}\n`);
+  if (orders.size > 0) return;
+  idleTimer = setTimeout(() => {
+    pipe?.end();
+    pipe = undefined;
+  }, IDLE_MS).unref();
+}
