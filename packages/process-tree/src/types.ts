@@ -21,7 +21,9 @@ export interface RunOptions<E extends Encoding = "utf8"> {
   signal?: AbortSignal;
   /** The most that is kept of each stream: its head and its tail. Default: 1 MiB. */
   maxOutputBytes?: number;
-  /** Gets all output as it arrives, also past the cap. If it throws, the tree is ended and the call rejects. */
+  /** Called with the child's id once it has started; not for a program that cannot be found. */
+  onSpawn?: (pid: number) => void;
+  /** Gets all output as it arrives, also past the cap. If a callback throws, the tree is ended and the call rejects. */
   onOutput?: (chunk: Output<E>, stream: StreamName) => void;
   /** Called once for a stream, as soon as it passes `maxOutputBytes`. */
   onTruncated?: (stream: StreamName) => void;

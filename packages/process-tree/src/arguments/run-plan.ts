@@ -1,0 +1,44 @@
+import type { Encoding, RunOptions } from "../types.js";
+import { checkChoice, checkCommand, checkOptional, checkRange } from "./check.js";
+
+const DEFAULT_TIMEOUT_MS = 600_000;
+// A timer of 2^31 ms or more fires at once.
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** A checked request to run a child, with its defaults filled in. */
+export interface RunPlan<E extends Encoding> extends RunOptions<E> {
+  file: string;
+  args: readonly string[];
+  maxOutputBytes: number;
+}
+
+/** Checks the arguments of `runProcess` and fills in the defaults. */
+export function planRun<E extends Encoding>(
+  file: string,
+  args: readonly string[],
+  options: RunOptions<E>,
+): RunPlan<E> {
+  const { input, signal, terminal, onSpawn, onOutput, onTruncated, maxOutputBytes = 2 ** 20 } = options;
+  checkCommand(file, args, options);
+  checkRange("maxOutputBytes", maxOutputBytes, Number.MAX_SAFE_INTEGER);
+  checkChoice("encoding", options.encoding, ["utf8", "buffer"]);
+  checkChoice("leftovers", options.leftovers, ["end", "keep"]);
+  checkChoice("onParentDeath", options.onParentDeath, ["end", "finish"]);
+  checkChoice("terminal", terminal, [true, false]);
+  checkOptional(
+    "input",
+    input,
+    "a string or bytes",
+    typeof input === "string" || input instanceof Uint8Array,
+  );
+  checkOptional("signal", signal, "an AbortSignal", typeof signal?.addEventListener === "function");
+  for (const [name, callback] of Object.entries({ onSpawn, onOutput, onTruncated })) {
+    checkOptional(name, callback, "a function", typeof callback === "function");
+  }
+  if (options.timeoutMs !== undefined) checkRange("timeoutMs", options.timeoutMs, MAX_TIMEOUT_MS);
+
+  // A person ends what runs in their terminal, but nobody would end a child that outlives us.
+  const attended = terminal && options.onParentDeath !== "finish";
+  const timeoutMs = options.timeoutMs ?? (attended ? undefined : DEFAULT_TIMEOUT_MS);
+  return { ...options, file, args, timeoutMs, maxOutputBytes: Math.floor(maxOutputBytes) };
+}
