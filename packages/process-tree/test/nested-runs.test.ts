@@ -1,0 +1,46 @@
+import { startProgram, waitFor } from "@handrail/testkit";
+import { expect, test } from "vitest";
+import { runProcess } from "../src/index.js";
+import { ALL_ESCAPES, Hideout, startBystander } from "./fixtures/escapes.js";
+import { ownerArgs } from "./fixtures/owner.js";
+
+const node = process.execPath;
+
+test("the outer run ends all ten of a run that is nested two deep, whose owners ignore TERM", async () => {
+  const hideout = new Hideout(ALL_ESCAPES);
+  const inner = ownerArgs({ ignoreTerm: true, env: { PATH: process.env.PATH } }, "sh", "-c", hideout.script);
+  const stop = new AbortController();
+  const running = runProcess(node, ownerArgs({ ignoreTerm: true }, node, ...inner), {
+    cwd: hideout.dir,
+    signal: stop.signal,
+  });
+  const bystanderLives = startBystander();
+  await hideout.ready();
+  stop.abort();
+
+  expect(await running).toMatchObject({ status: "aborted", cleanup: "verified" });
+  expect(await hideout.survivors()).toEqual([]);
+  expect(bystanderLives()).toBe(true);
+});
+
+test("SIGKILL of the outermost owner ends all ten of a nested run", async () => {
+  const hideout = new Hideout(ALL_ESCAPES);
+  const inner = ownerArgs({}, "sh", "-c", hideout.script);
+  const outer = startProgram(node, ownerArgs({}, node, ...inner), { cwd: hideout.dir });
+  const bystanderLives = startBystander();
+  await hideout.ready();
+  outer.child.kill("SIGKILL");
+
+  await waitFor("all ten to end", async () => (await hideout.survivors()).length === 0, 30_000);
+  expect(bystanderLives()).toBe(true);
+});
+
+test("an inner run's clean-up spares the rest of the outer run", async () => {
+  const inner = ownerArgs({}, "sh", "-c", "sleep 60 &");
+  const script = 'sleep 60 & "$@"; kill $! && wait $!; echo "sibling: $?" >&2';
+  const result = await runProcess("sh", ["-c", script, "sh", node, ...inner]);
+
+  expect(JSON.parse(result.stdout)).toMatchObject({ cleanup: "verified", endedLeftovers: 1 });
+  expect(result.stderr).toContain("sibling: 143");
+  expect(result).toMatchObject({ cleanup: "verified", endedLeftovers: 0 });
+});

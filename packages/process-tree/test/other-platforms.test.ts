@@ -1,0 +1,51 @@
+import { describe, expect, test } from "vitest";
+import { parsePs } from "../src/platform/macos.js";
+import type { ProcessInfo, Tree } from "../src/platform/types.js";
+import { parseProcessList } from "../src/platform/windows.js";
+import { Members } from "../src/terminate/members.js";
+
+// These listings are written in each tool's format. They were not captured on macOS or Windows.
+
+function targetsIn(tree: Tree, processes: ProcessInfo[]): number[] {
+  const members = new Members(tree);
+  return [...new Set(members.targetsFor(members.pick(processes)))].sort((a, b) => a - b);
+}
+
+describe("macOS", () => {
+  const tree: Tree = { tag: "handrail-400-00c0ffee", pid: 500, ownsSession: true, startedAt: 0 };
+  const listing = `\
+    1     0     1 Ss   Mon Mar  2 08:00:01 2026     /sbin/launchd
+  400   390   400 S+   Mon Mar  2 09:15:00 2026     node agent.js TERM=xterm
+  500   400   500 Ss   Mon Mar  2 09:15:02 2026     sh -c npm test HANDRAIL_TREE=handrail-400-00c0ffee
+  501     1   500 T    Mon Mar  2 09:15:02 2026     sleep 60
+  502   500   502 Ss   Mon Mar  2 09:15:03 2026     node server.js
+  503     1   503 Ss   Mon Mar  2 09:15:03 2026     a daemon HANDRAIL_TREE=handrail-400-00c0ffee handrail-502-0badf00d
+  504   500   500 Z    Mon Mar  2 09:15:03 2026     <defunct>
+  600     1   600 Ss   Mon Mar  2 09:15:04 2026     sleep 60 HANDRAIL_TREE=handrail-400-00decade
+  701   700   700 S    Thu Mar 12 09:15:04 2026     a job HANDRAIL_TREE=handrail-400-00c0ffee
+`;
+
+  test("the group, descendants and tagged daemons are signalled, and no stranger's group", () => {
+    expect(targetsIn(tree, parsePs(listing, tree.tag))).toEqual([-503, -502, -500, 701]);
+  });
+
+  test("a zombie is not alive, and a stopped process is", () => {
+    expect(parsePs(listing, tree.tag).flatMap(({ pid, alive }) => (alive ? [] : [pid]))).toEqual([504]);
+  });
+});
+
+describe("Windows", () => {
+  const tree: Tree = { tag: "", pid: 500, ownsSession: false, startedAt: 1000 };
+  const targets = (of: Tree, ...rows: string[]): number[] =>
+    targetsIn(of, parseProcessList(`${rows.join("\r\n")}\r\n`, of));
+
+  test("the child and its descendants are ended, but not the orphan of an earlier holder of an id", () => {
+    const rows = ["4 0 1", "500 400 1001", "504 500 1002", "508 504 1003", "300 500 900", "304 504 950"];
+    expect(targets(tree, ...rows)).toEqual([500, 504, 508]);
+  });
+
+  test("after the child's exit its orphans are found, but not a later holder of its id", () => {
+    const rows = ["504 500 1002", "508 504 2500", "500 4 2100", "512 500 2200"];
+    expect(targets({ ...tree, exitedAt: 2000 }, ...rows)).toEqual([504, 508]);
+  });
+});
