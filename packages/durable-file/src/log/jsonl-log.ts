@@ -3,8 +3,8 @@ import { open } from "node:fs/promises";
 import { resolve } from "node:path";
 import { checkPath, tolerate } from "../errors.js";
 import { writeFileAtomic } from "../write/atomic-write.js";
-import { type LogFile, type LogHeader, readHeader, sizeOf } from "./header.js";
-import { toLines } from "./lines.js";
+import { isHeader, type LogFile, type LogHeader, readHeader, sizeOf } from "./header.js";
+import { type JsonObject, toLines } from "./lines.js";
 import { type Found, findLastRecord, type Records, readRecords } from "./read.js";
 import { type LogWriter, openWriter } from "./writer.js";
 
@@ -39,7 +39,7 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
   /** Resolves once the records are on disk. Creates the file (0600) and its folders (0700) if need be. */
   async append(records: readonly T[]): Promise<void> {
     // Taken now: a bad record must create no file, and the caller may change a good one while the file opens.
-    const lines = toLines(records);
+    const lines = this.#toLines(records);
     const writer = await openWriter(this.path, this.#header);
     try {
       await writer.appendLines(lines);
@@ -51,12 +51,12 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
   /** Keeps the file open, for many appends in a known order. */
   async openWriter(): Promise<LogWriter<T>> {
     const { appendLines, close } = await openWriter(this.path, this.#header);
-    return { append: async (records) => appendLines(toLines(records)), close };
+    return { append: async (records) => appendLines(this.#toLines(records)), close };
   }
 
   /** Creates the log with these records, all or nothing. Rejects with `EEXIST` if there is a file already. */
   async create(records: readonly T[]): Promise<void> {
-    const text = toLines([this.#header]) + toLines(records);
+    const text = toLines([this.#header]) + this.#toLines(records);
     await writeFileAtomic(this.path, text, { mode: 0o600, overwrite: false });
   }
 
@@ -81,6 +81,14 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
     return this.#reading(
       async (file) => (await findLastRecord(file, (record) => matches(record as T))) as Found<T> | null,
     );
+  }
+
+  #toLines(records: readonly T[]): string {
+    const lines = toLines(records);
+    const index = records.findIndex((record) => isHeader(record as JsonObject, this.#header));
+    if (index >= 0)
+      throw new TypeError(`records[${index}] has the log's format and a version, like its header.`);
+    return lines;
   }
 
   async #reading<R>(read: (file: LogFile, header: LogHeader) => Promise<R>): Promise<R | null> {

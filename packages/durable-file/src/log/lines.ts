@@ -34,12 +34,13 @@ export function parseObject(text: string): JsonObject | undefined {
   }
 }
 
-/** The records in a line. Text that a later append cut short is torn; text that ends the line is `damaged`. */
+/** The records in a line. Other text is `damaged`, unless a writer has marked it as torn with a tab of its own. */
 export function parseLine(line: string): { records: JsonObject[]; damaged: boolean } {
   const whole = parseObject(line);
   if (whole) return { records: [whole], damaged: false };
   // `trim` also removes a byte order mark.
   const pieces = line.split(APPEND_MARK).map((piece) => piece.trim());
   const parsed = pieces.map((piece) => (piece === "" ? null : parseObject(piece)));
-  return { records: parsed.filter((record) => record != null), damaged: parsed.at(-1) === undefined };
+  const damaged = parsed.some((record, index) => record === undefined && parsed[index + 1] !== null);
+  return { records: parsed.filter((record) => record != null), damaged };
 }

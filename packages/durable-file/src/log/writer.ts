@@ -24,6 +24,9 @@ interface LineWriter {
 const SYNC_FLAG = process.platform === "linux" ? constants.O_DSYNC : 0;
 const FLAGS = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | SYNC_FLAG;
 
+// Node warns or throws when it collects an open file, and a writer may be left open until the process ends.
+const openHandles = new Set<FileHandle>();
+
 /** Opens a log for appending, and creates it if need be. */
 export async function openWriter(path: string, header: LogHeader): Promise<LineWriter> {
   const handle = await openOrCreate(path);
@@ -33,6 +36,7 @@ export async function openWriter(path: string, header: LogHeader): Promise<LineW
     await handle.close();
     throw error;
   }
+  openHandles.add(handle);
   let last: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
   return {
@@ -43,7 +47,7 @@ export async function openWriter(path: string, header: LogHeader): Promise<LineW
       last = written.catch(() => {});
       return written;
     },
-    close: () => (closing ??= last.then(() => handle.close())),
+    close: () => (closing ??= last.then(() => handle.close()).finally(() => openHandles.delete(handle))),
   };
 }
 
