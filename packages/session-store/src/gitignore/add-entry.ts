@@ -26,8 +26,7 @@ export function addEntry(
   return withLock(path, async () => {
     const before = await readGitignore(path);
     if (isCovered(linesOf(before))) return false;
-    // A rename would replace a read-only file too.
-    if (before) await access(path, constants.W_OK);
+    if (before) await checkWritable(path);
     const after = withLine(before ?? Buffer.alloc(0), entry);
     await writeFileAtomic(path, after, { tempDir: await tempDirFor(path) });
     return true;
@@ -44,6 +43,12 @@ export async function readGitignore(path: string): Promise<Buffer | undefined> {
   if (/^(fffe|feff)/.test(content.toString("hex", 0, 2)))
     throw unusable(path, "is UTF-16, which git cannot read");
   return content;
+}
+
+/** A rename would replace a read-only file too, and `access` allows root everything. */
+async function checkWritable(path: string): Promise<void> {
+  if (((await lstat(path)).mode & 0o222) === 0) throw unusable(path, "is read-only");
+  await access(path, constants.W_OK);
 }
 
 function unusable(path: string, reason: string): Error {

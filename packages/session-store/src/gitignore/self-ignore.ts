@@ -42,7 +42,11 @@ async function hidesItsFolder(gitignore: string): Promise<boolean> {
 async function isOurRoot(root: string): Promise<boolean> {
   // A folder that the user works in is theirs even while it is empty.
   if (pathBelow(await canonical(root), process.cwd()) !== null) return false;
-  return (await namesIn(root)).every((name) => name === SESSIONS_FOLDER);
+  for (const name of await namesIn(root)) {
+    // A folder that hides itself, as other state does, loses nothing by being hidden twice.
+    if (name !== SESSIONS_FOLDER && !(await hidesItsFolder(join(root, name, ".gitignore")))) return false;
+  }
+  return true;
 }
 
 async function holdsOnlySessions(dir: string): Promise<boolean> {

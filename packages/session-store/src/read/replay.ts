@@ -34,16 +34,17 @@ export function replay({
 function applyEdit(slots: unknown[], { length, splices }: Edit): unknown[] | undefined {
   // Gaps beyond the edit's length held no message, or were gaps already when it was made.
   let surplus = slots.length - length;
-  const before = slots.filter((slot) => slot !== GAP || surplus-- <= 0);
-  if (before.length !== length) return undefined;
-  const parts: unknown[][] = [];
-  let next = 0;
-  for (const { at, remove, insert } of splices) {
-    if (at < next || at + remove > length) return undefined;
-    parts.push(before.slice(next, at), insert);
-    next = at + remove;
+  const history = surplus > 0 ? slots.filter((slot) => slot !== GAP || surplus-- <= 0) : slots;
+  const inOrder = splices.every(({ at, remove }, index) => at + remove <= (splices[index + 1]?.at ?? length));
+  if (history.length !== length || !inOrder) return undefined;
+  // In place, so that a change near the end of a long history costs little.
+  const start = splices[0]?.at ?? length;
+  const tail = history.splice(start);
+  for (const [index, { at, remove, insert }] of splices.entries()) {
+    const kept = tail.slice(at + remove - start, (splices[index + 1]?.at ?? length) - start);
+    for (const slot of insert.concat(kept)) history.push(slot);
   }
-  return [...parts, before.slice(next)].flat();
+  return history;
 }
 
 function isEdit(edit: Edit | undefined): edit is Edit {

@@ -1,4 +1,4 @@
-import { stat } from "node:fs/promises";
+import { stat, truncate } from "node:fs/promises";
 import type { JsonlLog, LogWriter } from "@handrail/durable-file";
 import { ifExists } from "../errors.js";
 import { fromJson, type Json, messagesToJson } from "../format/json.js";
@@ -84,20 +84,36 @@ export class SessionWriter {
     return this.#file;
   }
 
-  /** After a failure `file` is not updated. If any byte was written, its size no longer fits and it is read again. */
   async #write(file: OpenFile, records: SessionRecord[]): Promise<void> {
     const stated = records.findLast(statesMeta);
-    const meta = stated ? JSON.stringify(stated.meta) : file.meta;
-    const endsWithMeta = stated !== undefined && stated === records.at(-1);
-    const bytes = await file.writer.append(records);
-    file.size += bytes;
-    file.meta = meta;
-    file.bytesSinceMeta = endsWithMeta ? 0 : file.bytesSinceMeta + bytes;
-    if (file.bytesSinceMeta < Math.max(CHECKPOINT_BYTES, CHECKPOINT_RATIO * (meta?.length ?? 0))) return;
-    const checkpoint: SessionRecord = { checkpoint: true, meta: meta && fromJson(meta) };
-    // The caller's records are on disk, so the call has succeeded. The next write tries the checkpoint again.
-    const checkpointBytes = await file.writer.append([checkpoint]).catch(() => 0);
-    file.size += checkpointBytes;
-    if (checkpointBytes > 0) file.bytesSinceMeta = 0;
+    const bytes = await this.#appendWhole(file, records);
+    if (stated) file.meta = JSON.stringify(stated.meta);
+    file.bytesSinceMeta = stated && stated === records.at(-1) ? 0 : file.bytesSinceMeta + bytes;
+    if (file.bytesSinceMeta < Math.max(CHECKPOINT_BYTES, CHECKPOINT_RATIO * (file.meta?.length ?? 0))) return;
+    try {
+      await this.#appendWhole(file, [{ checkpoint: true, meta: file.meta && fromJson(file.meta) }]);
+      file.bytesSinceMeta = 0;
+    } catch {
+      // The caller's records are on disk, so the call has succeeded. The next write tries the checkpoint again.
+    }
+  }
+
+  /** Takes back what a failed write left, so that the caller can try again without storing a message twice. */
+  async #appendWhole(file: OpenFile, records: SessionRecord[]): Promise<number> {
+    try {
+      const bytes = await file.writer.append(records);
+      file.size += bytes;
+      return bytes;
+    } catch (error) {
+      // The write's own error is the one to report. If bytes remain, the size no longer fits and the file is read again.
+      await this.#cutBack(file).catch(() => {});
+      throw error;
+    }
+  }
+
+  async #cutBack(file: OpenFile): Promise<void> {
+    const { path } = this.#session.log;
+    const { ino, size } = await stat(path);
+    if (ino === file.inode && size > file.size) await truncate(path, file.size);
   }
 }
