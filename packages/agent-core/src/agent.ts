@@ -9,11 +9,13 @@ import { Conversation } from "./conversation.js";
 import { type DriftCheck, watchForDrift } from "./drift.js";
 import { Session, type SessionStore } from "./history/session.js";
 import { connectModel, type Model } from "./model/model.js";
-import { isWithin, type Place, type PlaceOptions, resolvePlace } from "./place.js";
+import { type Place, type PlaceOptions, resolvePlace } from "./place.js";
 import { chooseModel } from "./settings/model-choice.js";
 import type { Settings } from "./settings/settings.js";
 import { SetupError } from "./settings/setup-error.js";
 import { ToolExecutor } from "./tools/executor.js";
+import { contains } from "./tools/files/workspace.js";
+import { Queue } from "./tools/queue.js";
 import { messageOf } from "./tools/wording.js";
 
 const AUTO_GITIGNORE = { root: true, self: "self", off: false } as const;
@@ -48,6 +50,7 @@ export class Agent {
   readonly #store: SessionStore;
   readonly #warn: (text: string) => void;
   readonly #checkDrift: DriftCheck;
+  readonly #steps = new Queue();
   readonly #open = new Set<Conversation>();
 
   /** Checks the set-up, or throws a SetupError. Runs no git and writes nothing. */
@@ -75,13 +78,18 @@ export class Agent {
       place,
       onNotice: this.#warn,
       onRunEnd,
-      prepare: () => this.#store.prepare(),
+      prepare: () => this.prepareState(),
       execute: (run) => runSubagent(run, place, (id, runPlace) => this.#openForRun(id, runPlace, run.runId)),
     });
   }
 
   get workspace(): string {
     return this.#place.workspace;
+  }
+
+  /** Hides the state directory from git. An app calls it before it puts a file of its own there. */
+  prepareState(): Promise<void> {
+    return this.#store.prepare();
   }
 
   /** A new conversation, or the one with this id. Throws SESSION_BUSY if another writer has it open. */
@@ -96,7 +104,7 @@ export class Agent {
   /** The person's conversations in this workspace, the newest first. */
   async sessions(): Promise<SessionSummary[]> {
     // A state directory in the workspace moves with it, so the stored paths say nothing there.
-    const allOurs = isWithin(this.workspace, this.#place.stateDir);
+    const allOurs = contains(this.workspace, this.#place.stateDir);
     return (await this.#store.list()).flatMap(({ id, meta, updatedAt }) =>
       meta?.title && !meta.runId && (allOurs || meta.workspace === this.workspace)
         ? [{ id, title: meta.title, updatedAt }]
@@ -163,8 +171,8 @@ export class Agent {
   ): Conversation {
     const { workspace } = place;
     // A state directory may hold the workspace: `MINIMAL_AGENT_DIR=.`, or a run's worktree.
-    const stateDir = isWithin(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
-    const leaveOut = isWithin(workspace, stateDir) ? [stateDir] : [];
+    const stateDir = contains(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
+    const leaveOut = contains(workspace, stateDir) ? [stateDir] : [];
     const guard = new GitCommitGuard(workspace, { id: session.id, leaveOut });
     const extraTools = person ? fleetTools(this.fleet, person.origin) : [];
     const conversation: Conversation = new Conversation({
@@ -174,7 +182,7 @@ export class Agent {
       session,
       model: this.#modelOf(session),
       guard,
-      executor: new ToolExecutor({ ...place, stateDir, guard, extraTools }),
+      executor: new ToolExecutor({ ...place, stateDir, guard, extraTools, steps: this.#steps }),
       maxSteps: this.#maxSteps,
       redact: this.#settings.redact,
       beforeTurn: async (tell) => person && this.fleet.announce(person.origin, tell),

@@ -1,7 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { findSourceCheckout } from "@handrail/checkout-guard";
 import { SetupError } from "./settings/setup-error.js";
+import { contains } from "./tools/files/workspace.js";
 import type { Shell } from "./tools/shell.js";
 
 /** Where an agent works, as the owner gave it at start-up. */
@@ -35,7 +36,7 @@ export async function resolvePlace(options: PlaceOptions, warn: (text: string) =
     protect.map((dir) => existingFolder(dir, "The protected checkout")),
   );
   const ownCheckout = await findSourceCheckout(entryUrl);
-  if (ownCheckout && isWithin(ownCheckout, workspace)) {
+  if (ownCheckout && contains(ownCheckout, workspace)) {
     warn(
       `The workspace is in this program's own source checkout, ${ownCheckout}. To work on a project of yours, pass -C DIR.`,
     );
@@ -47,12 +48,6 @@ export async function resolvePlace(options: PlaceOptions, warn: (text: string) =
     sourceCheckout: allowSelfUpdate ? null : ownCheckout,
     shell,
   };
-}
-
-/** Whether `path` is `folder` or lies below it. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 async function existingFolder(path: string, what: string): Promise<string> {

@@ -6,6 +6,7 @@ import { describeFailure } from "./failure.js";
 import { Workspace } from "./files/workspace.js";
 import { gitCommitTool } from "./git-commit.js";
 import { listFilesTool } from "./list-files.js";
+import { Queue } from "./queue.js";
 import { readFileTool } from "./read-file.js";
 import { runShellTool } from "./run-shell.js";
 import { runTestsTool } from "./run-tests.js";
@@ -28,6 +29,8 @@ export interface ExecutorOptions {
   /** The checkout that this code runs from. It is protected too, if the shell is local. */
   sourceCheckout?: string | null;
   extraTools?: readonly Tool[];
+  /** Shared by the executors of one workspace. Outside a repository, no commit guard makes their steps take turns. */
+  steps?: Queue;
 }
 
 /** A call as the model made it. Neither part is trusted. */
@@ -46,12 +49,14 @@ interface StepOptions {
 export class ToolExecutor {
   readonly tools: readonly Tool[];
   readonly #rules: CommandRules;
-  #lastWrite: Promise<unknown> = Promise.resolve();
+  readonly #writes = new Queue();
+  readonly #steps: Queue;
 
   constructor(options: ExecutorOptions) {
     const { guard, shell = localShell(), protectedRoots = [], sourceCheckout, extraTools = [] } = options;
     const workspace = new Workspace(options.workspace, options.stateDir);
     const cwd = workspace.root;
+    this.#steps = options.steps ?? new Queue();
     const ownCode = shell.local && sourceCheckout ? [sourceCheckout] : [];
     this.#rules = { cwd, guard, protectedRoots: [...protectedRoots, ...ownCode] };
 
@@ -96,11 +101,13 @@ export class ToolExecutor {
     return { ...(changed.length > 0 && { changed }), ...result, summary: oneLine(result.summary) };
   }
 
-  /** Runs a mutation as a commit-guard step. Outside a repository it just runs it. */
+  /** Runs a mutation as a commit-guard step. Outside a repository it only waits its turn. */
   async step<T>(action: () => Promise<T>, options: StepOptions = {}): Promise<T> {
     const { guard } = this.#rules;
     options.signal?.throwIfAborted();
-    return (await guard.inRepository()) ? guard.track(action, options) : action();
+    return (await guard.inRepository())
+      ? guard.track(action, options)
+      : this.#steps.run(action, options.signal);
   }
 
   /** Why a shell command must not run here, if it must not. */
@@ -110,14 +117,9 @@ export class ToolExecutor {
 
   async #run(call: ToolCall, context: ToolContext): Promise<ToolResult> {
     const { tool, args } = this.#parse(call);
-    const run = async (): Promise<ToolResult> => {
-      context.signal.throwIfAborted();
-      return tool.run(args, context);
-    };
-    if (tool.readOnly) return run();
-    const result = this.#lastWrite.then(run, run);
-    this.#lastWrite = result;
-    return result;
+    const run = (): Promise<ToolResult> => tool.run(args, context);
+    context.signal.throwIfAborted();
+    return tool.readOnly ? run() : this.#writes.run(run, context.signal);
   }
 
   #parse({ name, input }: ToolCall): { tool: Tool; args: unknown } {
