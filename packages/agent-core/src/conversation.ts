@@ -147,7 +147,9 @@ export class Conversation {
       await tell(`Your workspace is now ${workspace}.`);
       await session.update({ workspace });
     }
-    await beforeTurn(tell);
+    await beforeTurn(tell).catch((error) =>
+      warn(`The model was not told of finished runs: ${messageOf(error)}`),
+    );
     await session.append(userMessage(prompt));
     await this.guard
       .checkpoint()
