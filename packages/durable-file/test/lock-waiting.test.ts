@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as tick } from "node:timers/promises";
-import { tmpWorkspace } from "@handrail/testkit";
+import { tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { acquireLock, lockHolder, withLock } from "../src/index.js";
 import { startHolder } from "./script.js";
@@ -66,6 +66,15 @@ test("releasing twice does not release the next holder", async () => {
   await first.release();
   expect(await lockHolder(file)).toMatchObject({ owner: { pid: process.pid } });
   await second.release();
+});
+
+test("a holder shows signs of life, for those who cannot check its pid", async () => {
+  const file = join(tmpWorkspace(), "file");
+  await withLock(file, async () => {
+    const claim = join(`${file}.lock`, ...readdirSync(`${file}.lock`));
+    const first = statSync(claim).mtimeMs;
+    await expect(waitFor("a newer time", () => statSync(claim).mtimeMs > first)).resolves.toBe(true);
+  });
 });
 
 test("bad arguments are named, and nothing is made", async () => {

@@ -32,7 +32,7 @@ test("reading a missing log, or appending a bad record, creates nothing", async 
 
 test("records of any size are found from either end", async () => {
   const log = newLog();
-  const records = [0, 16_360, 3, 70_000, 16_384, 1, 300_000, 2].map((size, n) => ({
+  const records = [0, 16_360, 3, 70_000, 16_384, 1, 400_000, 2].map((size, n) => ({
     n,
     text: "日\t\n".repeat(size),
   }));

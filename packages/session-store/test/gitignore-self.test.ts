@@ -3,7 +3,7 @@ import { type Repo, tmpRepo } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { newStore, startScript } from "./setting.js";
 
-test("a store that hides itself leaves the repository clean, also after a git clean", async () => {
+test("a store that hides itself leaves the repository clean, and a leased session survives a git clean", async () => {
   const repo = tmpRepo({ ".gitignore": "mine\n" });
   const { store, warnings } = newStore(repo.path("state"), "self");
   const lease = await store.open("a");
@@ -11,9 +11,17 @@ test("a store that hides itself leaves the repository clean, also after a git cl
   expect([repo.read("state/.gitignore"), repo.status(), warnings]).toEqual(["*\n", [], []]);
   repo.git("clean", "-fdxq");
   await lease.append([2]);
+  await expect(
+    startScript(
+      store.rootDir,
+      `await new api.FileSnapshotStore(store.rootDir, { autoGitignore: false }).open("a");`,
+    ).finished,
+  ).resolves.toMatchObject({
+    stderr: expect.stringContaining("SESSION_BUSY"),
+  });
   await lease.close();
   expect(repo.status()).toEqual([]);
-  expect((await store.load("a"))?.messages).toEqual([2]);
+  expect((await store.load("a"))?.messages).toEqual([1, 2]);
   expect(warnings).toEqual([expect.stringContaining("was deleted")]);
 });
 

@@ -36,7 +36,7 @@ export class LockHeldError extends Error {
 
 // Longer than a lock with no known owner takes to go stale.
 const DEFAULT_TIMEOUT_MS = 60_000;
-const MAX_POLL_MS = 100;
+const MAX_POLL_MS = 250;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs `action` as the only holder of `<path>.lock`. Not re-entrant. */
@@ -89,7 +89,7 @@ async function waitForClaim(
   deadline: number,
   signal: AbortSignal | undefined,
 ): Promise<() => Promise<void>> {
-  for (let pollMs = 2; ; pollMs = Math.min(pollMs * 2, MAX_POLL_MS)) {
+  for (let pollMs = 2; ; pollMs = Math.min(pollMs * 1.5, MAX_POLL_MS)) {
     signal?.throwIfAborted();
     const leftMs = deadline - performance.now();
     if (!place.isFirst()) {

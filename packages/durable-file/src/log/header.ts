@@ -1,6 +1,6 @@
 import type { FileHandle } from "node:fs/promises";
 import { fault } from "../errors.js";
-import { chunksForward } from "./chunks.js";
+import { chunksForward, SMALL_STEP } from "./chunks.js";
 import { APPEND_MARK, type JsonObject, parseObject } from "./lines.js";
 
 /** A log's first line: what kind of file it is, and any fields of the caller's. */
@@ -26,7 +26,7 @@ export function isHeader(record: JsonObject, expected: LogHeader): record is Log
 /** The file's header, or `null` if a crash came before it was whole. Refuses a newer or foreign file. */
 export async function readHeader(file: LogFile): Promise<LogHeader | null> {
   const opening = JSON.stringify({ format: file.expected.format }).slice(0, -1);
-  for await (const { bytes } of chunksForward(file.handle, 0, file.size)) {
+  for await (const { bytes } of chunksForward(file.handle, 0, file.size, SMALL_STEP)) {
     for (const line of bytes.toString().split("\n")) {
       for (const piece of parseObject(line) ? [line] : line.split(APPEND_MARK)) {
         // A power cut can leave zeros where unsynced bytes were to go.

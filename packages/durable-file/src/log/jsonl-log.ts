@@ -50,8 +50,8 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
 
   /** Keeps the file open, for many appends in a known order. */
   async openWriter(): Promise<LogWriter<T>> {
-    const { appendLines, close } = await openWriter(this.path, this.#header);
-    return { append: async (records) => appendLines(this.#toLines(records)), close };
+    const { appendLines, ...rest } = await openWriter(this.path, this.#header);
+    return { append: async (records) => appendLines(this.#toLines(records)), ...rest };
   }
 
   /** Creates the log with these records, all or nothing. Rejects with `EEXIST` if there is a file already. */

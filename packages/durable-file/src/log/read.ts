@@ -1,4 +1,4 @@
-import { chunksBackward, chunksForward } from "./chunks.js";
+import { chunksBackward, chunksForward, LARGE_STEP } from "./chunks.js";
 import { isHeader, type LogFile } from "./header.js";
 import { APPEND_MARK, type JsonObject, NEWLINE, parseLine, parseObject } from "./lines.js";
 
@@ -21,7 +21,7 @@ export interface Found<T> {
 export async function readRecords(file: LogFile, from: number): Promise<Records<JsonObject>> {
   const result: Records<JsonObject> = { records: [], damaged: [], end: from };
   let lineNumber = 0;
-  for await (const { bytes, start } of chunksForward(file.handle, from, file.size)) {
+  for await (const { bytes, start } of chunksForward(file.handle, from, file.size, LARGE_STEP)) {
     const settled = settledLength(bytes);
     for (let at = 0; at < settled; ) {
       const next = bytes.indexOf(NEWLINE, at) + 1 || settled;

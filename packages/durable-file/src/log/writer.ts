@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fault, tolerate, writeFault } from "../errors.js";
+import { writeFileAtomic } from "../write/atomic-write.js";
 import { makeFolders, syncFolder } from "../write/folders.js";
 import { readRange } from "./chunks.js";
 import { type LogHeader, readHeader, sizeOf } from "./header.js";
@@ -11,13 +12,14 @@ import { APPEND_MARK, NEWLINE, toLines } from "./lines.js";
 export interface LogWriter<T> {
   /** Resolves, with the number of bytes written, once the records are on disk. */
   append(records: readonly T[]): Promise<number>;
+  /** Puts back a file that was deleted while open, or rejects with `EEXIST`. Then open a new writer to append to it. */
+  restore(): Promise<void>;
   /** Waits for the appends under way, then closes the file. */
   close(): Promise<void>;
 }
 
-interface LineWriter {
+interface LineWriter extends Omit<LogWriter<never>, "append"> {
   appendLines(lines: string): Promise<number>;
-  close(): Promise<void>;
 }
 
 // On Linux this flag makes one call do the work of write and fdatasync. On macOS it would skip the drive's cache flush.
@@ -39,14 +41,18 @@ export async function openWriter(path: string, header: LogHeader): Promise<LineW
   openHandles.add(handle);
   let last: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
+
+  async function inTurn<T>(action: () => Promise<T>): Promise<T> {
+    if (closing) throw fault("LOG_CLOSED", `This writer of ${path} is closed. Open a new one.`);
+    const done = last.then(action);
+    // The failure goes to this caller, and must not stop the next.
+    last = done.catch(() => {});
+    return done;
+  }
+
   return {
-    async appendLines(lines) {
-      if (closing) throw fault("LOG_CLOSED", `This writer of ${path} is closed. Open a new one.`);
-      const written = last.then(() => (lines === "" ? 0 : write(path, handle, APPEND_MARK + lines)));
-      // The failure goes to this caller, and must not stop the next.
-      last = written.catch(() => {});
-      return written;
-    },
+    appendLines: (lines) => inTurn(async () => (lines === "" ? 0 : write(path, handle, APPEND_MARK + lines))),
+    restore: () => inTurn(() => restore(path, handle)),
     close: () => (closing ??= last.then(() => handle.close()).finally(() => openHandles.delete(handle))),
   };
 }
@@ -68,6 +74,11 @@ async function prepare(path: string, handle: FileHandle, expected: LogHeader): P
   // The name goes to disk first, so that whoever finds a header can rely on it.
   await syncFolder(dirname(path));
   await write(path, handle, APPEND_MARK + toLines([expected]));
+}
+
+async function restore(path: string, handle: FileHandle): Promise<void> {
+  const bytes = await readRange(handle, 0, await sizeOf(path, handle));
+  await writeFileAtomic(path, bytes, { mode: 0o600, overwrite: false });
 }
 
 /** One `write` call, which the system does not interleave with another process's. */

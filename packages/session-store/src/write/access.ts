@@ -37,10 +37,25 @@ export function whileUnleased<T>(session: Session, action: () => Promise<T>): Pr
   return asBusy(session, turn);
 }
 
+/** A session's lease, as a lock. */
+export interface LeaseLock extends Lock {
+  /** Takes the lease again if its folder was deleted, and rejects if another process was first. */
+  confirm(): Promise<void>;
+}
+
 /** Takes the lease between two single writes, so that none is under way or can start afterwards. */
-export function takeLease(session: Session): Promise<Lock> {
-  const take = (): Promise<Lock> => acquireLock(leasePath(session), { timeoutMs: 0 });
-  return asBusy(session, withLock(session.log.path, take));
+export async function takeLease(session: Session): Promise<LeaseLock> {
+  const acquire = (): Promise<Lock> => acquireLock(leasePath(session), { timeoutMs: 0 });
+  const take = (): Promise<Lock> => asBusy(session, withLock(session.log.path, acquire));
+  let lock = await take();
+  return {
+    release: () => lock.release(),
+    async confirm() {
+      if ((await lockHolder(leasePath(session)))?.owner?.pid === process.pid) return;
+      await lock.release();
+      lock = await take();
+    },
+  };
 }
 
 function leasePath(session: Session): string {

@@ -10,7 +10,7 @@ export async function openLease(session: Session): Promise<SessionLease<unknown,
   await session.log.readHeader();
   await session.prepare();
   const lock = await takeLease(session);
-  const writer = new SessionWriter(session);
+  const writer = new SessionWriter(session, lock.confirm);
   let last: Promise<void> = Promise.resolve();
   let closing: Promise<void> | undefined;
 

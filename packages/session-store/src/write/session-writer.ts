@@ -1,10 +1,11 @@
 import { stat, truncate } from "node:fs/promises";
-import type { JsonlLog, LogWriter } from "@handrail/durable-file";
+import type { JsonlLog } from "@handrail/durable-file";
 import { ifExists } from "../errors.js";
 import { fromJson, type Json, messagesToJson } from "../format/json.js";
 import { type SessionRecord, statesMeta } from "../format/records.js";
 import { loadSession } from "../read/load.js";
 import type { OnWarning } from "../types.js";
+import { type OpenFile, openFile } from "./open-file.js";
 import { messageRecords, planSave } from "./plan-save.js";
 
 /** One session of a store. */
@@ -16,17 +17,6 @@ export interface Session {
   prepare(): Promise<void>;
 }
 
-/** An open file, and what we know of it for as long as nobody else changes it. */
-interface OpenFile {
-  writer: LogWriter<SessionRecord>;
-  inode: number;
-  size: number;
-  meta: Json | undefined;
-  bytesSinceMeta: number;
-  /** Read by the first `save`, since `append` has no use for it. */
-  messages?: Json[];
-}
-
 // `meta` is repeated this often, so that it is always near the end and adds at most a twentieth to the file.
 const CHECKPOINT_BYTES = 32 * 1024;
 const CHECKPOINT_RATIO = 20;
@@ -34,10 +24,13 @@ const CHECKPOINT_RATIO = 20;
 /** Writes one session. The caller holds its lock or lease, and makes one call at a time. */
 export class SessionWriter {
   readonly #session: Session;
+  readonly #confirmAccess: () => Promise<void>;
   #file: OpenFile | undefined;
 
-  constructor(session: Session) {
+  /** `confirmAccess` runs whenever the file is opened, and throws if the right to write it has been lost. */
+  constructor(session: Session, confirmAccess: () => Promise<void> = async () => {}) {
     this.#session = session;
+    this.#confirmAccess = confirmAccess;
   }
 
   async append(messages: Json[]): Promise<void> {
@@ -65,22 +58,20 @@ export class SessionWriter {
     await file?.writer.close();
   }
 
-  /** Opens the file anew if it was replaced, as by an editor: writes to the old one would be lost. */
+  /** Opens the file anew if it was replaced or deleted: writes to the old one would be lost. */
   async #open(): Promise<OpenFile> {
     const { log, prepare, warn } = this.#session;
-    const found = await ifExists(stat(log.path));
-    if (this.#file && found?.ino === this.#file.inode && found.size === this.#file.size) return this.#file;
-    if (this.#file && !found) warn(`${log.path} was deleted while in use, and is being started again.`);
-    await this.close();
+    const known = this.#file;
+    const found = known && (await ifExists(stat(log.path)));
+    if (known && found?.ino === known.inode && found.size === known.size) return known;
+    await this.#confirmAccess();
     await prepare();
-    const last = await log.findLast(statesMeta);
-    const writer = await log.openWriter();
-    const { ino, size } = await stat(log.path).catch(async (error: unknown) => {
-      await writer.close();
-      throw error;
-    });
-    const meta = JSON.stringify(last?.record.meta);
-    this.#file = { writer, inode: ino, size, meta, bytesSinceMeta: last?.bytesAfter ?? size };
+    if (known && !found) {
+      await known.writer.restore();
+      warn(`${log.path} was deleted while in use, and has been put back.`);
+    }
+    await this.close();
+    this.#file = await openFile(log);
     return this.#file;
   }
 

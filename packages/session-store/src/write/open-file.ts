@@ -1,0 +1,29 @@
+import { stat } from "node:fs/promises";
+import type { JsonlLog, LogWriter } from "@handrail/durable-file";
+import type { Json } from "../format/json.js";
+import { type SessionRecord, statesMeta } from "../format/records.js";
+
+/** An open session file, and what we know of it for as long as nobody else changes it. */
+export interface OpenFile {
+  writer: LogWriter<SessionRecord>;
+  inode: number;
+  size: number;
+  meta: Json | undefined;
+  bytesSinceMeta: number;
+  /** Read by the first `save`, since `append` has no use for it. */
+  messages?: Json[];
+}
+
+/** Opens a session file for writing, and creates it if need be. Reads only its two ends. */
+export async function openFile(log: JsonlLog<SessionRecord>): Promise<OpenFile> {
+  const last = await log.findLast(statesMeta);
+  const writer = await log.openWriter();
+  try {
+    const { ino, size } = await stat(log.path);
+    const meta = JSON.stringify(last?.record.meta);
+    return { writer, inode: ino, size, meta, bytesSinceMeta: last?.bytesAfter ?? size };
+  } catch (error) {
+    await writer.close();
+    throw error;
+  }
+}
