@@ -348,6 +348,24 @@ importers:
         specifier: workspace:^
         version: link:../testkit
 
+  soak:
+    devDependencies:
+      '@handrail/bg-isolation':
+        specifier: workspace:^
+        version: link:../packages/bg-isolation
+      '@handrail/durable-file':
+        specifier: workspace:^
+        version: link:../packages/durable-file
+      '@handrail/session-store':
+        specifier: workspace:^
+        version: link:../packages/session-store
+      '@handrail/testkit':
+        specifier: workspace:^
+        version: link:../packages/testkit
+      pure-rand:
+        specifier: ^7.0.1
+        version: 7.0.1
+
 packages:
 
   '@ai-sdk/anthropic@3.0.146':
@@ -2233,6 +2251,9 @@ packages:
     resolution: {integrity: sha512-WMMbn/d7JqRlfXQL/JUI4n5skC8cJ5WVr8/wT5mmiYWkUdENkZr1I5rgs2+dQPVRgoJd+JRYtB46MTsuDylw9g==}
     engines: {node: '>=18'}
     hasBin: true
+
+  pure-rand@7.0.1:
+    resolution: {integrity: sha512-oTUZM/NAZS8p7ANR3SHh30kXB+zK2r2BPcEn/awJIbOvq82WoMN4p62AWWp3Hhw50G0xMsw1mhIBLqHw64EcNQ==}
 
   pure-rand@8.4.2:
     resolution: {integrity: sha512-vvuOGgcuPJAirlHvuQw1TrOiw7ptaIXXmIbNuiNOY6lNGJJH49PQ1Kj4nd783nPdQhQdicgOjVI2yI/9BD6/Ng==}
@@ -4262,6 +4283,8 @@ snapshots:
       package-manager-detector: 1.10.0
       picocolors: 1.1.1
       sade: 1.8.1
+
+  pure-rand@7.0.1: {}
 
   pure-rand@8.4.2: {}
 

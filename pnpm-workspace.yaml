@@ -3,6 +3,7 @@ packages:
   - apps/*
   - bench
   - checks
+  - soak
 # esbuild's binary comes in a package of its own, so no dependency needs its install script.
 ignoredBuiltDependencies:
   - esbuild

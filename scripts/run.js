@@ -66,6 +66,10 @@ const tasks = {
     await build();
     await pnpm(["exec", "tsx", "bench/src/main.ts", ...args]);
   },
+  async soak() {
+    await build();
+    await pnpm(["exec", "tsx", "soak/src/main.ts", ...args]);
+  },
   async tarballs() {
     await build();
     await pnpm([
