@@ -5,7 +5,7 @@ import type { RunResult } from "./results.js";
 export interface BackgroundRunsOptions<Meta = unknown> extends RunSettings {
   /** The workspace. */
   cwd: string;
-  /** Holds the journal. Default: a folder for this workspace in the user's state directory. */
+  /** Holds the journal. Default: `handrail` in the user's state directory. */
   stateDir?: string;
   /** Holds the worktrees. Default: in `stateDir` or, if that is in the checkout, in the user's state directory. */
   worktreeDir?: string;

@@ -1,0 +1,121 @@
+import { inspect } from "node:util";
+import type { BackgroundRunsOptions } from "./host-options.js";
+import type { Isolation, RunSettings, StartOptions } from "./options.js";
+
+/** A checked request for a run, as plain JSON. A `timeoutMs` of `Infinity` has become the longest timer. */
+export interface RunRequest extends RunSettings {
+  task: string;
+  meta?: unknown;
+  isolation: Isolation | "auto";
+  timeoutMs: number;
+}
+
+const DEFAULT_TIMEOUT_MS = 60 * 60_000;
+/** About 25 days. Node fires a longer timer at once. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+const MAX_REQUEST_BYTES = 1024 * 1024;
+
+/** Throws a `TypeError` that names the argument and quotes its value, unless `isValid`. */
+export function demand(isValid: boolean, name: string, expected: string, value: unknown): asserts isValid {
+  if (!isValid) throw new TypeError(`${name} must be ${expected}, not ${quote(value)}.`);
+}
+
+/** As {@link demand}, with a `RangeError`. */
+export function demandRange(
+  isValid: boolean,
+  name: string,
+  expected: string,
+  value: unknown,
+): asserts isValid {
+  if (!isValid) throw new RangeError(`${name} must be ${expected}, not ${quote(value)}.`);
+}
+
+function quote(value: unknown): string {
+  return inspect(value, { maxStringLength: 200, breakLength: Number.POSITIVE_INFINITY });
+}
+
+/** Whether a value can be a path, an id or a command. */
+export function isText(value: unknown): value is string {
+  return typeof value === "string" && value.trim() !== "" && !value.includes("\0");
+}
+
+/** A checked span of time that a timer can hold. */
+export function toDuration(name: string, value: number): number {
+  demandRange(typeof value === "number" && value > 0, name, "a number above 0", value);
+  return Math.min(Math.ceil(value), MAX_TIMEOUT_MS);
+}
+
+/** Refuses options that no host could work with. */
+export function checkHostOptions(options: BackgroundRunsOptions): void {
+  demand(isText(options?.cwd), "cwd", "the path of a folder", options?.cwd);
+  for (const name of ["stateDir", "worktreeDir"] as const) {
+    demand(options[name] === undefined || isText(options[name]), name, "the path of a folder", options[name]);
+  }
+  for (const name of ["execute", "onNotice", "onRunEnd"] as const) {
+    demand(
+      options[name] === undefined || typeof options[name] === "function",
+      name,
+      "a function",
+      options[name],
+    );
+  }
+  const { concurrency = 1 } = options;
+  demandRange(
+    Number.isInteger(concurrency) && concurrency > 0,
+    "concurrency",
+    "a whole number above 0",
+    concurrency,
+  );
+  settingsOf(options, {});
+}
+
+/** Checks a request and fills it in from the host's settings. */
+export function toRequest(options: StartOptions, defaults: RunSettings): RunRequest {
+  const { task, meta, isolation = "auto" } = options ?? {};
+  demand(typeof task === "string" && task.trim() !== "", "task", "a non-empty string", task);
+  demand(
+    ["worktree", "none", "auto"].includes(isolation),
+    "isolation",
+    '"worktree", "none" or "auto"',
+    isolation,
+  );
+  const json = JSON.stringify({ task, meta: toJson(meta), isolation, ...settingsOf(options, defaults) });
+  const bytes = Buffer.byteLength(json);
+  demandRange(
+    bytes <= MAX_REQUEST_BYTES,
+    "task and meta",
+    `at most ${MAX_REQUEST_BYTES} bytes together`,
+    bytes,
+  );
+  return JSON.parse(json) as RunRequest;
+}
+
+function toJson(meta: unknown): unknown {
+  try {
+    return meta === undefined ? undefined : JSON.parse(JSON.stringify(meta));
+  } catch (cause) {
+    throw new TypeError(`meta must be JSON, not ${quote(meta)}.`, { cause });
+  }
+}
+
+function settingsOf(own: RunSettings, defaults: RunSettings): RunSettings {
+  const {
+    timeoutMs = defaults.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    carryUncommitted = defaults.carryUncommitted,
+    setup = defaults.setup,
+  } = own;
+  demand(
+    typeof (carryUncommitted ?? true) === "boolean",
+    "carryUncommitted",
+    "true or false",
+    carryUncommitted,
+  );
+  const settings = { timeoutMs: toDuration("timeoutMs", timeoutMs), carryUncommitted };
+  if (setup === undefined) return settings;
+  const command = setup?.command;
+  const isArgv =
+    Array.isArray(command) && isText(command[0]) && command.every((word) => typeof word === "string");
+  demand(isText(command) || isArgv, "setup.command", "a shell command or an array of words", command);
+  const limit = setup.timeoutMs === undefined ? undefined : toDuration("setup.timeoutMs", setup.timeoutMs);
+  return { ...settings, setup: { command, timeoutMs: limit } };
+}

@@ -1,0 +1,80 @@
+import { constants, mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { JsonlLog } from "@handrail/durable-file";
+import type { JournalEvent, StoredEvent } from "./events.js";
+import { JournalState } from "./state.js";
+
+const HEADER = { format: "handrail-runs", version: 1 };
+
+/** The record of runs and schedules that all hosts of one state directory share. */
+export class Journal {
+  /** As of the latest {@link refresh} or {@link append}. A run is one object for as long as the journal lives. */
+  readonly state = new JournalState();
+  readonly #log: JsonlLog<StoredEvent>;
+  readonly #onDamage: (message: string) => void;
+  #offset = 0;
+  #hasFolder = false;
+  #reading: Promise<unknown> = Promise.resolve();
+  #writing: Promise<unknown> = Promise.resolve();
+  #nextRead: Promise<void> | undefined;
+  #nextWrite: { events: StoredEvent[]; done: Promise<void> } | undefined;
+
+  constructor(
+    readonly dir: string,
+    onDamage: (message: string) => void,
+  ) {
+    this.#log = new JsonlLog(join(dir, "journal.jsonl"), HEADER);
+    this.#onDamage = onDamage;
+  }
+
+  /** Reads what has been appended since the last time. Callers that arrive during a read share the next. */
+  refresh(): Promise<void> {
+    if (this.#nextRead) return this.#nextRead;
+    const read = this.#reading.then(() => {
+      this.#nextRead = undefined;
+      return this.#read();
+    });
+    this.#nextRead = read;
+    this.#reading = Promise.allSettled([read]);
+    return read;
+  }
+
+  /** Resolves once the events are on disk and in {@link state}. Callers that arrive during a write share the next. */
+  append(...events: JournalEvent[]): Promise<void> {
+    if (!this.#nextWrite) {
+      const batch: StoredEvent[] = [];
+      const done = this.#writing.then(async () => {
+        this.#nextWrite = undefined;
+        await this.makeFolder();
+        await this.#log.append(batch);
+        await this.refresh();
+      });
+      this.#nextWrite = { events: batch, done };
+      this.#writing = Promise.allSettled([done]);
+    }
+    for (const event of events) this.#nextWrite.events.push({ ...event, at: Date.now() });
+    return this.#nextWrite.done;
+  }
+
+  /** Makes the journal's folder and hides it from git, since it may lie in a checkout. */
+  async makeFolder(): Promise<void> {
+    if (this.#hasFolder) return;
+    await mkdir(this.dir, { recursive: true, mode: 0o700 });
+    // Written over and never emptied, so that no `git status` sees it without its rule.
+    await writeFile(join(this.dir, ".gitignore"), "*\n", {
+      mode: 0o600,
+      flag: constants.O_WRONLY | constants.O_CREAT,
+    });
+    this.#hasFolder = true;
+  }
+
+  async #read(): Promise<void> {
+    const contents = await this.#log.read({ from: this.#offset });
+    if (!contents) return;
+    this.#offset = contents.end;
+    for (const event of contents.records) this.state.fold(event);
+    if (contents.damaged.length > 0) {
+      this.#onDamage(`Skipped ${contents.damaged.length} damaged line(s) in ${this.#log.path}.`);
+    }
+  }
+}
