@@ -1,0 +1,86 @@
+import { devNull } from "node:os";
+import { basename, join } from "node:path";
+import { withLock } from "@handrail/durable-file";
+import { type GitRunner, type RunOptions, SpawnGitRunner, type StatusReport } from "@handrail/git-runner";
+import type { Worktree } from "../journal/events.js";
+
+const TIMEOUT_MS = 10 * 60_000;
+const MAX_OUTPUT_BYTES = 2 ** 30;
+
+/** Nothing that the repository has set up may refuse, delay or outlive our bookkeeping. */
+const SETTINGS = Object.entries({
+  "core.hooksPath": devNull,
+  "core.fsmonitor": "false",
+  "core.safecrlf": "false",
+  "core.fsync": "loose-object,reference",
+  "core.fsyncMethod": "batch",
+  "core.filesRefLockTimeout": "10000",
+  "core.packedRefsTimeout": "10000",
+  "submodule.recurse": "false",
+  "checkout.workers": "0",
+  "i18n.commitEncoding": "UTF-8",
+  "i18n.logOutputEncoding": "UTF-8",
+  "log.showSignature": "false",
+});
+
+const SETTINGS_ENV: NodeJS.ProcessEnv = Object.fromEntries([
+  ["GIT_CONFIG_COUNT", String(SETTINGS.length)],
+  ...SETTINGS.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]),
+]);
+
+/** Git with our settings, in one folder. */
+export class Git {
+  readonly #runner: GitRunner;
+  readonly #env: NodeJS.ProcessEnv;
+
+  constructor(cwd: string, env: NodeJS.ProcessEnv = {}) {
+    this.#runner = new SpawnGitRunner(cwd, { timeoutMs: TIMEOUT_MS });
+    this.#env = { ...SETTINGS_ENV, ...env };
+  }
+
+  /** What git prints. */
+  async bytes(args: string[], options: RunOptions = {}): Promise<Buffer> {
+    const env = { ...this.#env, ...options.env };
+    return (
+      await this.#runner.run(args, { maxOutputBytes: MAX_OUTPUT_BYTES, ...options, env, encoding: "buffer" })
+    ).stdout;
+  }
+
+  /** What git prints, trimmed. */
+  async text(args: string[], options?: RunOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().trim();
+  }
+
+  /** Runs a command that takes one of git's locks, and so must finish even if we are killed. */
+  async update(args: string[], input?: string | Buffer): Promise<void> {
+    await this.bytes(args, { input, onParentDeath: "finish" });
+  }
+
+  /** What differs from HEAD. */
+  status(options: { ignored?: boolean } = {}): Promise<StatusReport> {
+    return this.#runner.statusReport({ ...options, env: this.#env });
+  }
+}
+
+/** Git in the run's worktree. Its folders are named outright, since a run can delete or replace its `.git` file. */
+export function inWorktree(worktree: Worktree): Git {
+  return new Git(worktree.path, { GIT_DIR: adminDir(worktree), GIT_WORK_TREE: worktree.path });
+}
+
+/** Git in the repository, for objects and refs. It works even when the checkout that started the run is gone. */
+export function inRepository({ commonDir }: Worktree): Git {
+  return new Git(commonDir, { GIT_DIR: commonDir });
+}
+
+/** Where git keeps the worktree's HEAD and index. */
+export function adminDir({ commonDir, path }: Worktree): string {
+  return join(commonDir, "worktrees", basename(path));
+}
+
+/** Git reads the list of worktrees without a lock, and dies on an entry that another process has half written. */
+export function withWorktreeList<T>({ commonDir }: Worktree, action: () => Promise<T>): Promise<T> {
+  return withLock(join(commonDir, "handrail-worktrees"), action, { timeoutMs: TIMEOUT_MS });
+}

@@ -1,0 +1,27 @@
+import { runProcess } from "@handrail/process-tree";
+import type { Setup } from "../api/options.js";
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+const MAX_OUTPUT_BYTES = 4000;
+
+/** Runs the set-up command, and throws with its output unless it succeeds. */
+export async function runSetup(
+  { command, timeoutMs = DEFAULT_TIMEOUT_MS }: Setup,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const shell = process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
+  const [file = "", ...args] = typeof command === "string" ? [...shell, command] : command;
+  const result = await runProcess(file, args, { cwd, signal, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES });
+  if (result.status === "exited" && result.exitCode === 0) return;
+  const ending = {
+    exited: result.signal ? `was ended by ${result.signal}` : `exited with code ${result.exitCode}`,
+    timeout: `passed its deadline of ${timeoutMs} ms`,
+    aborted: "was stopped",
+    "spawn-failed": `could not start (${result.error?.message})`,
+  }[result.status];
+  const output = `${result.stdout}${result.stderr}`.trim();
+  throw new Error(
+    `The set-up command ${JSON.stringify(command)} ${ending}, so the run did not begin.\n${output}`.trim(),
+  );
+}
