@@ -1,0 +1,76 @@
+import { lstat } from "node:fs/promises";
+import type { ResumeCandidate, RunResult } from "../api/results.js";
+import { messageOf, unlessMissing } from "../faults.js";
+import { describeRun } from "../journal/describe.js";
+import type { Outcome } from "../journal/events.js";
+import { isIsolated, type Run } from "../journal/state.js";
+import { removeFolder } from "../worktree/remove.js";
+import type { Host } from "./host.js";
+
+const HOST_DIED: Outcome = {
+  status: "interrupted",
+  error: "The run's host process ended before the run did.",
+};
+
+/** Brings the host's view up to date, and ends the runs whose hosts have died. Runs no git. */
+export async function catchUp({ journal, leases }: Host): Promise<void> {
+  await journal.refresh();
+  const lapsed = new Set<string>();
+  for (const lease of new Set([...journal.state.active].map((run) => run.lease))) {
+    if (!(await leases.isHeld(lease))) lapsed.add(lease);
+  }
+  if (lapsed.size === 0) return;
+  // A living host gives its lease up after its last event, which may have come since the first read.
+  await journal.refresh();
+  const orphans = [...journal.state.active].filter((run) => lapsed.has(run.lease));
+  await Promise.all(
+    orphans.map(({ runId, lease, outcome = HOST_DIED }) =>
+      journal.append({ type: "ended", runId, lease, outcome }),
+    ),
+  );
+}
+
+/** Finishes the clean-ups that a crash cut short, and lists this workspace's interrupted runs. Runs no git. */
+export async function scanResumeCandidates(host: Host): Promise<ResumeCandidate[]> {
+  await catchUp(host);
+  await host.leases.sweep();
+  const workspace = await host.workspace();
+  const candidates: ResumeCandidate[] = [];
+  for (const run of host.journal.state.runs.values()) {
+    if (run.cwd !== workspace || run.phase !== "ended") continue;
+    if (run.folder === "removing") await finishRemoval(host, run);
+    if (run.outcome?.status !== "interrupted" || run.discarded) continue;
+    const verdict = await judgeResume(run);
+    if (verdict.canResume || !run.acknowledged)
+      candidates.push({ ...(describeRun(run) as RunResult), ...verdict });
+  }
+  return candidates;
+}
+
+/** Whether an interrupted run can go on, and why. */
+export async function judgeResume(run: Run): Promise<{ canResume: boolean; reason: string }> {
+  if (!isIsolated(run)) {
+    return { canResume: false, reason: `It ran in place, so partial edits may remain in ${run.cwd}.` };
+  }
+  const { path, commonDir } = run.worktree;
+  const missing = run.folder === "used" ? path : commonDir;
+  if (!(await unlessMissing(lstat(missing))))
+    return { canResume: false, reason: `${missing} no longer exists.` };
+  if (run.folder === "used") return { canResume: true, reason: `Its partial work is in ${path}.` };
+  return {
+    canResume: true,
+    reason: run.saved?.work ? "Its partial work is saved." : "It had changed nothing yet.",
+  };
+}
+
+async function finishRemoval(host: Host, run: Run): Promise<void> {
+  try {
+    await host.takeTurn(run.runId, async () => {
+      await host.journal.refresh();
+      if (isIsolated(run) && run.phase === "ended" && run.folder === "removing")
+        await removeFolder(host.journal, run);
+    });
+  } catch (error) {
+    host.noticeOnce(`Could not remove ${run.worktree?.path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,65 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { toDuration } from "../api/check.js";
+import type { WaitOptions } from "../api/options.js";
+import type { CancelResult, RunResult, WaitResult } from "../api/results.js";
+import { fault } from "../faults.js";
+import { describeRun } from "../journal/describe.js";
+import type { Host } from "./host.js";
+import { catchUp } from "./recover.js";
+
+const POLL_MS = 100;
+/** How long `cancel` waits for another process to stop a run and save its work. */
+const CONFIRM_MS = 30_000;
+
+/** Resolves when the run has ended, whichever process hosts it. */
+export async function waitForRun(
+  host: Host,
+  runId: string,
+  { signal, timeoutMs }: WaitOptions,
+): Promise<WaitResult> {
+  const limit = timeoutMs === undefined ? undefined : toDuration("timeoutMs", timeoutMs);
+  signal?.throwIfAborted();
+  const giveUp = new AbortController();
+  const forward = (): void => giveUp.abort(signal?.reason);
+  const expire = (): void =>
+    giveUp.abort(fault("WAIT_TIMEOUT", `Run ${runId} is still going after ${limit} ms.`));
+  const timer = limit === undefined ? undefined : setTimeout(expire, limit);
+  const givenUp = new Promise((resolve) => giveUp.signal.addEventListener("abort", resolve));
+  signal?.addEventListener("abort", forward);
+  try {
+    for (;;) {
+      await Promise.race([host.live.done(runId), givenUp]);
+      await catchUp(host);
+      const run = host.journal.state.runs.get(runId);
+      if (!run) return { status: "not-found", runId };
+      if (run.phase === "ended") return describeRun(run) as RunResult;
+      giveUp.signal.throwIfAborted();
+      if (host.closing.signal.aborted && !host.live.done(runId)) {
+        throw fault("CLOSED", `Closed while waiting for run ${runId}, which goes on in another process.`);
+      }
+      await delay(POLL_MS);
+    }
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", forward);
+  }
+}
+
+/** Stops a queued or running run, whichever process hosts it, and waits until its work is saved. */
+export async function cancelRun(host: Host, runId: string): Promise<CancelResult> {
+  const isOurs = host.live.done(runId) !== undefined;
+  if (!isOurs) await catchUp(host);
+  const run = host.journal.state.runs.get(runId);
+  if (!run) return { status: "not-found" };
+  if (run.phase === "ended") return { status: "already-ended" };
+  if (isOurs) host.live.cancel(runId);
+  else await host.journal.append({ type: "cancel-requested", runId });
+  try {
+    const { status } = await waitForRun(host, runId, { timeoutMs: isOurs ? undefined : CONFIRM_MS });
+    return { status: status === "cancelled" ? "cancelled" : "already-ended" };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "WAIT_TIMEOUT" || code === "CLOSED") return { status: "requested" };
+    throw error;
+  }
+}

@@ -1,0 +1,129 @@
+import type { RunContext } from "../api/options.js";
+import type { StartResult } from "../api/results.js";
+import { messageOf } from "../faults.js";
+import type { Host } from "../host/host.js";
+import type { Lease } from "../host/lease.js";
+import { Stopped } from "../host/live-runs.js";
+import { definedOnly, describeRun } from "../journal/describe.js";
+import type { Outcome } from "../journal/events.js";
+import type { Run } from "../journal/state.js";
+import type { Site } from "./site.js";
+
+/** A run that this host has recorded as its own. */
+export interface Attempt {
+  run: Run;
+  site: Site;
+  lease: Lease;
+  resumed: boolean;
+}
+
+interface Ending {
+  outcome: Outcome;
+  straggler?: Promise<unknown>;
+}
+
+/** How long `execute` has to stop once its signal has aborted. */
+const GRACE_MS = 3000;
+
+/** Hands a run to the pool. From here on its fate goes to the inbox, and the lease is released at its end. */
+export function enqueue(host: Host, attempt: Attempt): StartResult {
+  const { runId, isolation, branch, worktreePath, unseen } = describeRun(attempt.run);
+  host.live.add(runId, (stop) =>
+    live(host, attempt, stop).catch((error: unknown) =>
+      host.noticeOnce(`Could not record the end of run ${runId}: ${messageOf(error)}`),
+    ),
+  );
+  return definedOnly({ status: "started", runId, isolation, branch, worktreePath, unseen });
+}
+
+async function live(host: Host, attempt: Attempt, stop: AbortController): Promise<void> {
+  const { run, site, lease } = attempt;
+  if (host.closing.signal.aborted) stop.abort(new Stopped("interrupted", "The run's host was closed."));
+  const hasSlot = await host.pool.enter(stop.signal);
+  try {
+    const ending: Ending = hasSlot ? await work(host, attempt, stop) : { outcome: stoppedBy(stop.signal) };
+    const outcome = (await site.finish?.(run, ending.outcome, ending.straggler)) ?? ending.outcome;
+    await recordEnd(host, run, outcome);
+  } finally {
+    if (hasSlot) host.pool.leave();
+    await lease.release();
+  }
+}
+
+/** Puts a run's outcome in the inbox, and announces it. */
+export async function recordEnd(host: Host, run: Run, outcome: Outcome): Promise<void> {
+  const event = { type: "ended", runId: run.runId, lease: run.lease, outcome } as const;
+  await host.journal.append(event).catch((error: unknown) => {
+    // Those who wait in this process still get their answer. Other processes will find the run interrupted.
+    host.journal.state.fold({ ...event, at: Date.now() });
+    host.noticeOnce(`Could not record the end of run ${run.runId}: ${messageOf(error)}`);
+  });
+  host.announceEnd(run);
+}
+
+async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortController): Promise<Ending> {
+  const { signal } = stop;
+  const { timeoutMs } = run.request;
+  const expire = (): void =>
+    stop.abort(new Stopped("timeout", `The run passed its deadline of ${timeoutMs} ms.`));
+  let deadline: NodeJS.Timeout | undefined;
+  try {
+    await host.journal.append({ type: "started", runId: run.runId });
+    deadline = setTimeout(expire, timeoutMs);
+    if (run.cancelRequested) host.live.cancel(run.runId);
+    signal.throwIfAborted();
+    await site.prepare?.(run, signal);
+    signal.throwIfAborted();
+    const { runId, task, meta, isolation } = describeRun(run);
+    const checkoutRoot = run.worktree?.root;
+    return await execute(host, {
+      runId,
+      task,
+      meta,
+      cwd: site.cwd,
+      parentCwd: host.cwd,
+      checkoutRoot,
+      isolation,
+      resumed,
+      signal,
+    });
+  } catch (error) {
+    return { outcome: signal.aborted ? stoppedBy(signal) : { status: "failed", error: messageOf(error) } };
+  } finally {
+    clearTimeout(deadline);
+  }
+}
+
+async function execute(host: Host, context: RunContext): Promise<Ending> {
+  const { signal } = context;
+  let grace: NodeJS.Timeout | undefined;
+  let startGrace = (): void => {};
+  const overdue = new Promise<undefined>((resolve) => {
+    startGrace = () => {
+      grace = setTimeout(() => resolve(undefined), GRACE_MS);
+    };
+  });
+  signal.addEventListener("abort", startGrace);
+  const running = (async () => host.options.execute?.(context))().then(
+    (summary): Outcome => ({
+      status: "completed",
+      summary: typeof summary === "string" ? summary : undefined,
+    }),
+    (error: unknown): Outcome => ({ status: "failed", error: messageOf(error) }),
+  );
+  const outcome = await Promise.race([running, overdue]);
+  signal.removeEventListener("abort", startGrace);
+  clearTimeout(grace);
+  if (outcome)
+    return { outcome: signal.aborted ? { ...stoppedBy(signal), summary: outcome.summary } : outcome };
+  const { status, error } = stoppedBy(signal);
+  return {
+    outcome: { status, error: `${error} It did not stop when told to, and may still be working.` },
+    straggler: running,
+  };
+}
+
+function stoppedBy(signal: AbortSignal): Outcome {
+  const { status, message } = signal.reason as Stopped;
+  return { status, error: message };
+}

@@ -1,0 +1,60 @@
+import type { StartResult } from "../api/results.js";
+import { messageOf } from "../faults.js";
+import type { Host } from "../host/host.js";
+import { catchUp, judgeResume } from "../host/recover.js";
+import { describeRun } from "../journal/describe.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { clearGitLocks, removeFolder } from "../worktree/remove.js";
+import { enqueue } from "./lifecycle.js";
+import { CLOSED } from "./start.js";
+import { worktreeSite } from "./worktree-site.js";
+
+/** Queues an interrupted run again, in a worktree that holds its partial work. */
+export async function resumeRun(host: Host, runId: string): Promise<StartResult> {
+  if (host.closing.signal.aborted) return { ...CLOSED };
+  const failed = (reason: string): StartResult => ({
+    status: "failed",
+    error: `Cannot resume run ${runId}. ${reason}`,
+  });
+  try {
+    await host.journal.refresh();
+    const run = host.journal.state.runs.get(runId);
+    if (!run) return failed("There is no such run.");
+    return await host.takeTurn(runId, async () => {
+      await catchUp(host);
+      const obstacle = await obstacleTo(host, run);
+      return obstacle === undefined && isIsolated(run) ? reopen(host, run) : failed(obstacle ?? "");
+    });
+  } catch (error) {
+    return failed(messageOf(error));
+  }
+}
+
+async function obstacleTo(host: Host, run: Run): Promise<string | undefined> {
+  const { status } = describeRun(run);
+  if (run.cwd !== (await host.workspace())) return `It belongs to the workspace ${run.cwd}.`;
+  if (run.discarded) return "It was discarded.";
+  if (status !== "interrupted")
+    return `Its status is "${status}", and only an interrupted run can be resumed.`;
+  const { canResume, reason } = await judgeResume(run);
+  return canResume ? undefined : reason;
+}
+
+async function reopen(host: Host, run: IsolatedRun): Promise<StartResult> {
+  const { journal } = host;
+  const { runId } = run;
+  const site = worktreeSite(host, run.worktree);
+  const fresh = run.folder !== "used";
+  if (fresh) await removeFolder(journal, run);
+  else await clearGitLocks(run.worktree);
+  const lease = await host.leases.take();
+  try {
+    await journal.append({ type: "resumed", runId, lease: lease.id, fresh });
+    if (fresh) await site.open?.(run);
+  } catch (error) {
+    const outcome = { status: "interrupted", error: messageOf(error) } as const;
+    await journal.append({ type: "ended", runId, lease: lease.id, outcome }).finally(lease.release);
+    throw error;
+  }
+  return enqueue(host, { run, site, lease, resumed: true });
+}

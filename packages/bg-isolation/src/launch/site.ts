@@ -1,0 +1,26 @@
+import type { RunRequest } from "../api/check.js";
+import type { Outcome, Slot, Worktree } from "../journal/events.js";
+import type { Run } from "../journal/state.js";
+
+/** A run that is about to be recorded. */
+export interface Order {
+  runId: string;
+  /** The workspace. */
+  cwd: string;
+  request: RunRequest;
+  /** The slot that it fills, if a schedule starts it. */
+  fire?: Slot;
+}
+
+/** The folder in which a run works, and what must be done to it along the way. */
+export interface Site {
+  cwd: string;
+  /** Goes into the run's first event. */
+  record?: { worktree: Worktree; branch: string };
+  /** Runs before `start` resolves. If it throws, it has left nothing behind. */
+  open?(run: Run): Promise<void>;
+  /** Runs in the run's pool slot, before `execute`. */
+  prepare?(run: Run, signal: AbortSignal): Promise<void>;
+  /** Runs however the run ends, and has the last word on the outcome. `straggler` is an `execute` that has not stopped. */
+  finish?(run: Run, outcome: Outcome, straggler?: Promise<unknown>): Promise<Outcome>;
+}

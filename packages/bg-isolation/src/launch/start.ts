@@ -1,0 +1,34 @@
+import { randomBytes } from "node:crypto";
+import type { RunRequest } from "../api/check.js";
+import type { StartResult } from "../api/results.js";
+import { messageOf } from "../faults.js";
+import type { Host } from "../host/host.js";
+import type { Slot } from "../journal/events.js";
+import { runBackgroundInPlace } from "./in-place.js";
+import { runBackgroundAuto, runBackgroundIsolated } from "./isolated.js";
+
+const LAUNCHERS = { none: runBackgroundInPlace, worktree: runBackgroundIsolated, auto: runBackgroundAuto };
+
+/** The answer of a host that has been closed. */
+export const CLOSED: StartResult = {
+  status: "failed",
+  error: "This BackgroundRuns is closed. Make a new one.",
+};
+
+/** An id that is short enough to type, and safe as the name of a branch or a folder. */
+export function newId(): string {
+  return randomBytes(6).toString("hex");
+}
+
+/** Starts a run in the way that its request asks for. */
+export async function startRun(host: Host, request: RunRequest, fire?: Slot): Promise<StartResult> {
+  if (host.closing.signal.aborted) return { ...CLOSED };
+  try {
+    const order = { runId: newId(), cwd: await host.workspace(), request, fire };
+    return await LAUNCHERS[request.isolation](host, order);
+  } catch (error) {
+    const reason = `Could not record the run in ${host.journal.dir}: ${messageOf(error)}`;
+    if (fire) host.noticeOnce(reason);
+    return { status: "failed", error: reason };
+  }
+}

@@ -1,0 +1,96 @@
+import { resolve } from "node:path";
+import { messageOf } from "../faults.js";
+import type { Host } from "../host/host.js";
+import type { Outcome, Worktree } from "../journal/events.js";
+import type { IsolatedRun } from "../journal/state.js";
+import { saveWork } from "../save/save.js";
+import { type Created, createWorktree } from "../worktree/create.js";
+import { prepareWorktree } from "../worktree/prepare.js";
+import { deleteRefs, removeFolder } from "../worktree/remove.js";
+import type { Site } from "./site.js";
+
+/** The error of a start that could not get its worktree, with the way on. */
+export function isolationFailure(reason: string): string {
+  return `Could not give the run a worktree: ${reason.trim()}\nTo run in the folder itself instead, pass isolation: "none".`;
+}
+
+/** The stages of a run in a worktree. */
+export function worktreeSite(host: Host, worktree: Worktree): Site {
+  const { journal } = host;
+  let created: Created | undefined;
+  return {
+    cwd: resolve(worktree.path, worktree.prefix),
+    async open(run: IsolatedRun) {
+      try {
+        created = await createWorktree(run);
+        await journal.append({ type: "opened", runId: run.runId, unseen: created.unseen });
+      } catch (cause) {
+        const leftover = await abandon(host, run).then(
+          () => "",
+          (error: unknown) =>
+            `\nCleaning up ${worktree.path} and ${run.branch} failed too: ${messageOf(error)}`,
+        );
+        throw new Error(isolationFailure(messageOf(cause) + leftover), { cause });
+      }
+    },
+    async prepare(run: IsolatedRun, signal) {
+      if (!created) return;
+      const baseline = await prepareWorktree(run, created, signal);
+      await journal.append({ type: "prepared", runId: run.runId, baseline });
+    },
+    async finish(run: IsolatedRun, outcome, straggler) {
+      // It may finish a write yet, so the folder stays until it has stopped.
+      straggler?.then(() => tidyLate(host, run, run.lease));
+      try {
+        await (run.folder === "used" ? settle(host, run, outcome, !straggler) : abandon(host, run, outcome));
+        return outcome;
+      } catch (error) {
+        if (run.folder === "used") return unsaved(run, outcome, error);
+        host.noticeOnce(`Could not clean up ${worktree.path}: ${messageOf(error)}`);
+        return outcome;
+      }
+    },
+  };
+}
+
+/** Saves the work and, only then, removes the folder. */
+async function settle(
+  { journal }: Host,
+  run: IsolatedRun,
+  outcome: Outcome | undefined,
+  mayRemove: boolean,
+): Promise<void> {
+  const { saved, isComplete } = await saveWork(run);
+  await journal.append({ type: "saved", runId: run.runId, saved });
+  if (isComplete && mayRemove) await removeFolder(journal, run, outcome);
+}
+
+/** Takes back a worktree in which `execute` never ran. What an earlier attempt saved stays. */
+async function abandon({ journal }: Host, run: IsolatedRun, outcome?: Outcome): Promise<void> {
+  const { runId, saved } = run;
+  const [refs] = await Promise.allSettled([saved?.work ? undefined : deleteRefs(run)]);
+  await removeFolder(journal, run, outcome);
+  if (refs.status === "rejected") throw refs.reason;
+  if (!saved?.work) await journal.append({ type: "saved", runId, saved: {} });
+}
+
+function unsaved(run: IsolatedRun, outcome: Outcome, cause: unknown): Outcome {
+  const failure = `Could not save the run's work to ${run.branch}, so it stays in ${run.worktree.path}: ${messageOf(cause)}`;
+  return {
+    status: outcome.status === "completed" ? "failed" : outcome.status,
+    summary: outcome.summary,
+    error: outcome.error ? `${outcome.error}\n${failure}` : failure,
+  };
+}
+
+async function tidyLate(host: Host, run: IsolatedRun, lease: string): Promise<void> {
+  await host.live.done(run.runId);
+  if (host.closing.signal.aborted) return;
+  const tidying = host.takeTurn(run.runId, async () => {
+    await host.journal.refresh();
+    if (run.lease === lease && run.folder === "used") await settle(host, run, undefined, true);
+  });
+  await host.track(tidying).catch((error: unknown) => {
+    host.noticeOnce(`Could not save the last edits in ${run.worktree.path}: ${messageOf(error)}`);
+  });
+}
