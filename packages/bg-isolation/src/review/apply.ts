@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { decodePath, encodePath } from "@handrail/git-runner";
+import {
+  type FileChange,
+  mergeStates,
+  readState,
+  sameState,
+  writeAllOrNothing,
+} from "@handrail/worktree-merge";
+import type { ApplyResult } from "../api/results.js";
+import type { Host } from "../host/host.js";
+import { fromWorkspace } from "../journal/describe.js";
+import type { Worktree } from "../journal/events.js";
+import { diffTrees, type Entry, GITLINK, indexInfo, type TreeChange, withScratch } from "../save/trees.js";
+import { Git, inRepository } from "../worktree/git.js";
+import { withChange } from "./ended-run.js";
+import { withEndingsOf } from "./line-endings.js";
+
+/** Merges a run's change into the files of the checkout that it came from. The index and HEAD are not touched. */
+export function applyRun(host: Host, runId: string): Promise<ApplyResult> {
+  return withChange(host, runId, async ({ run: { worktree }, baseline, work }): Promise<ApplyResult> => {
+    const changes = await diffTrees(inRepository(worktree), baseline, work);
+    const relative = (paths: string[]): string[] => fromWorkspace(worktree.prefix, paths);
+    const { writes, conflicts } = await planMerge(
+      worktree,
+      changes.filter((change) => !isSubmodule(change)),
+    );
+    if (conflicts.length > 0) return { status: "conflict", paths: relative(conflicts) };
+    const result = await writeAllOrNothing(worktree.root, writes);
+    if (result.status === "conflict")
+      return { status: "conflict", paths: relative(result.paths.map(decodePath)) };
+
+    await host.journal.append({ type: "applied", runId });
+    const submodules = changes.filter(isSubmodule).map(({ path }) => path);
+    const skipped = submodules.length > 0 ? { skipped: relative(submodules) } : {};
+    if (writes.length === 0) return { status: "nothing", ...skipped };
+    return { status: "applied", paths: relative(writes.map(({ path }) => decodePath(path))), ...skipped };
+  });
+}
+
+function isSubmodule({ before, after }: TreeChange): boolean {
+  return before?.mode === GITLINK || after?.mode === GITLINK;
+}
+
+function planMerge(
+  worktree: Worktree,
+  changes: TreeChange[],
+): Promise<{ writes: FileChange<Buffer>[]; conflicts: string[] }> {
+  return withScratch(async (dir) => {
+    const [oldDir, newDir] = [join(dir, "before"), join(dir, "after")];
+    await checkOut(
+      worktree,
+      oldDir,
+      changes.map(({ path, before }) => [path, before]),
+    );
+    await checkOut(
+      worktree,
+      newDir,
+      changes.map(({ path, after }) => [path, after]),
+    );
+    const writes: FileChange<Buffer>[] = [];
+    const conflicts: string[] = [];
+    for (const change of changes) {
+      const path = encodePath(change.path);
+      const current = await readState(worktree.root, path);
+      const [base, theirs] = withEndingsOf(
+        current,
+        await readState(oldDir, path),
+        await readState(newDir, path),
+      );
+      const merged = mergeStates(base, current, theirs);
+      if (!merged) conflicts.push(change.path);
+      else if (!sameState(merged, current)) writes.push({ path, before: current, after: merged });
+    }
+    return { writes, conflicts };
+  });
+}
+
+/** Writes blobs as git would in the person's checkout, through its filters, so that they compare with the files there. */
+async function checkOut({ root, head }: Worktree, dir: string, entries: Entry[]): Promise<void> {
+  const git = new Git(root, { GIT_INDEX_FILE: `${dir}.index` });
+  const input = indexInfo(
+    entries.filter(([, object]) => object),
+    head,
+  );
+  if (input.length === 0) return;
+  await git.bytes(["update-index", "-z", "--index-info"], { input });
+  await git.bytes(["checkout-index", "--all", `--prefix=${dir}/`]);
+}

@@ -1,0 +1,57 @@
+import { lstat } from "node:fs/promises";
+import type { Refused } from "../api/results.js";
+import { unlessMissing } from "../faults.js";
+import type { Host } from "../host/host.js";
+import { catchUp } from "../host/recover.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { saveWork } from "../save/save.js";
+
+/** The two commits whose difference is a run's change. */
+interface Change {
+  run: IsolatedRun;
+  baseline: string;
+  work: string;
+}
+
+/** Runs `action` on a run that has ended, while nobody else acts on it. */
+export async function withEndedRun<T>(
+  host: Host,
+  runId: string,
+  action: (run: Run) => Promise<T>,
+): Promise<T | Refused> {
+  await host.journal.refresh();
+  const run = host.journal.state.runs.get(runId);
+  if (!run) return { status: "refused", reason: `There is no run ${JSON.stringify(runId)}.` };
+  return host.takeTurn(runId, async (): Promise<T | Refused> => {
+    await catchUp(host);
+    if (run.phase === "ended") return action(run);
+    return { status: "refused", reason: `Run ${runId} has not ended. Wait for it, or cancel it.` };
+  });
+}
+
+/** Runs `action` on a run's change. A folder that a crash or a failed save left is saved first. */
+export function withChange<T>(
+  host: Host,
+  runId: string,
+  action: (change: Change) => Promise<T>,
+): Promise<T | Refused | { status: "nothing" }> {
+  return withEndedRun(host, runId, async (run): Promise<T | Refused | { status: "nothing" }> => {
+    if (run.discarded) return { status: "refused", reason: `Run ${runId} was discarded.` };
+    if (!isIsolated(run)) return { status: "nothing" };
+    const { path, commonDir } = run.worktree;
+    if (!(await unlessMissing(lstat(commonDir))))
+      return { status: "refused", reason: `${commonDir} no longer exists.` };
+    if (run.folder === "used" && (await unlessMissing(lstat(path)))) {
+      await host.journal.append({ type: "saved", runId, saved: (await saveWork(run)).saved });
+    } else if (run.folder === "used" && !run.saved) {
+      return {
+        status: "refused",
+        reason: `${path} was removed before its work was saved. Look at ${run.branch}.`,
+      };
+    }
+    const work = run.saved?.work;
+    return work && run.baseline
+      ? action({ run, baseline: run.baseline.commit, work })
+      : { status: "nothing" };
+  });
+}
