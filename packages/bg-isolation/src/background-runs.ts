@@ -1,3 +1,4 @@
+import { checkHostOptions, demand, toRequest } from "./api/check.js";
 import type { BackgroundRunsOptions } from "./api/host-options.js";
 import type { ScheduleOptions, StartOptions, WaitOptions } from "./api/options.js";
 import type {
@@ -12,61 +13,148 @@ import type {
   StartResult,
   WaitResult,
 } from "./api/results.js";
+import { Host } from "./host/host.js";
+import { catchUp, scanResumeCandidates } from "./host/recover.js";
+import { cancelRun, waitForRun } from "./host/wait.js";
+import { describeRun, describeSchedule } from "./journal/describe.js";
+import type { Run } from "./journal/state.js";
+import { resumeRun } from "./launch/resume.js";
+import { startRun } from "./launch/start.js";
+import { applyRun } from "./review/apply.js";
+import { diffRun } from "./review/diff.js";
+import { discardRun } from "./review/discard.js";
+import { addSchedule } from "./schedule/plan.js";
+import { Scheduler } from "./schedule/scheduler.js";
 
+/**
+ * Runs work in the background for one workspace, and keeps the record of it. Calls that take an id work on any run
+ * in the state directory, from any process.
+ */
 export class BackgroundRuns<Meta = unknown> {
-  readonly #options: BackgroundRunsOptions<Meta>;
+  /** The absolute path of the state directory. */
+  readonly stateDir: string;
+  readonly #host: Host;
+  readonly #scheduler: Scheduler;
+
   constructor(options: BackgroundRunsOptions<Meta>) {
-    this.#options = options;
+    checkHostOptions(options as BackgroundRunsOptions);
+    this.#host = new Host({ ...options } as BackgroundRunsOptions);
+    this.#scheduler = new Scheduler(this.#host);
+    this.stateDir = this.#host.stateDir;
   }
-  #unbuilt(): never {
-    throw new Error(`Background runs are not built yet (${this.#options.cwd}).`);
+
+  /** Records a run, makes its worktree if it is to have one, and queues it. */
+  async start(options: StartOptions<Meta>): Promise<StartResult> {
+    this.#demandExecute();
+    return this.#host.track(startRun(this.#host, toRequest(options, this.#host.options)));
   }
-  async start(_options: StartOptions<Meta>): Promise<StartResult> {
-    return this.#unbuilt();
+
+  /** Resolves when the run has ended, and at once if it has already or does not exist. */
+  async wait(runId: string, options: WaitOptions = {}): Promise<WaitResult<Meta>> {
+    return waitForRun(this.#host, checkId(runId), options) as Promise<WaitResult<Meta>>;
   }
-  async wait(_runId: string, _options?: WaitOptions): Promise<WaitResult<Meta>> {
-    return this.#unbuilt();
-  }
+
+  /** The inbox: this workspace's runs that have ended, in any way, and are not yet acknowledged. */
   async results(): Promise<RunResult<Meta>[]> {
-    return this.#unbuilt();
+    const unread = (await this.#runs()).filter((run) => run.phase === "ended" && !run.acknowledged);
+    return unread.map(describeRun) as RunResult<Meta>[];
   }
-  async acknowledge(_runId: string): Promise<boolean> {
-    return this.#unbuilt();
+
+  /** Takes a result out of the inbox. False if it was not there. */
+  async acknowledge(runId: string): Promise<boolean> {
+    checkId(runId);
+    await catchUp(this.#host);
+    const run = this.#host.journal.state.runs.get(runId);
+    if (run?.phase !== "ended" || run.acknowledged) return false;
+    await this.#host.journal.append({ type: "acknowledged", runId });
+    return true;
   }
-  async list(_options?: { all?: boolean }): Promise<RunInfo<Meta>[]> {
-    return this.#unbuilt();
+
+  /** This workspace's runs or, with `all`, those of the whole state directory. Oldest first. */
+  async list({ all = false }: { all?: boolean } = {}): Promise<RunInfo<Meta>[]> {
+    return (await this.#runs(all)).map(describeRun) as RunInfo<Meta>[];
   }
-  async cancel(_runId: string): Promise<CancelResult> {
-    return this.#unbuilt();
+
+  /** Stops a queued or running run, and waits until its work is saved. */
+  async cancel(runId: string): Promise<CancelResult> {
+    return cancelRun(this.#host, checkId(runId));
   }
-  async diff(_runId: string): Promise<DiffResult> {
-    return this.#unbuilt();
+
+  /** The change that a run made, without the person's edits that it started from. */
+  async diff(runId: string): Promise<DiffResult> {
+    return this.#host.track(diffRun(this.#host, checkId(runId)));
   }
-  async apply(_runId: string): Promise<ApplyResult> {
-    return this.#unbuilt();
+
+  /** Merges a run's change into the person's files, all or nothing. The branch stays until `discard`. */
+  async apply(runId: string): Promise<ApplyResult> {
+    return this.#host.track(applyRun(this.#host, checkId(runId)));
   }
-  async discard(_runId: string): Promise<DiscardResult> {
-    return this.#unbuilt();
+
+  /** Deletes an ended run's work, and acknowledges it. The edits of a run in place stay. */
+  async discard(runId: string): Promise<DiscardResult> {
+    return this.#host.track(discardRun(this.#host, checkId(runId)));
   }
+
+  /** This workspace's interrupted runs. Also finishes clean-ups that a crash cut short. Runs no git. */
   async scanResumeCandidates(): Promise<ResumeCandidate<Meta>[]> {
-    return this.#unbuilt();
+    return this.#host.track(scanResumeCandidates(this.#host)) as Promise<ResumeCandidate<Meta>[]>;
   }
-  async resume(_runId: string): Promise<StartResult> {
-    return this.#unbuilt();
+
+  /** Queues an interrupted run of this workspace again, under the same id and with its partial work. */
+  async resume(runId: string): Promise<StartResult> {
+    this.#demandExecute();
+    return this.#host.track(resumeRun(this.#host, checkId(runId)));
   }
-  async schedule(_options: ScheduleOptions<Meta>): Promise<string> {
-    return this.#unbuilt();
+
+  /** Stores a schedule and gives its id. It fires while some host of this workspace has its scheduler on. */
+  async schedule(options: ScheduleOptions<Meta>): Promise<string> {
+    const id = await addSchedule(this.#host, options);
+    void this.#scheduler.wake();
+    return id;
   }
+
+  /** This workspace's schedules. A one-shot leaves the list when it fires. */
   async schedules(): Promise<ScheduleInfo<Meta>[]> {
-    return this.#unbuilt();
+    const { journal } = this.#host;
+    const [workspace] = await Promise.all([this.#host.workspace(), journal.refresh()]);
+    const own = [...journal.state.schedules.values()].filter(({ cwd }) => cwd === workspace);
+    return own.map(describeSchedule) as ScheduleInfo<Meta>[];
   }
-  async unschedule(_id: string): Promise<boolean> {
-    return this.#unbuilt();
+
+  /** Removes a schedule, and leaves its runs alone. False if there is none with this id. */
+  async unschedule(id: string): Promise<boolean> {
+    demand(typeof id === "string", "id", "a string", id);
+    const { journal } = this.#host;
+    await journal.refresh();
+    if (!journal.state.schedules.has(id)) return false;
+    await journal.append({ type: "unscheduled", scheduleId: id });
+    return true;
   }
+
+  /** Fires this workspace's schedules, and keeps the process alive, until `close`. */
   async startScheduler(): Promise<void> {
-    return this.#unbuilt();
+    this.#demandExecute();
+    await this.#scheduler.start();
   }
-  async close(): Promise<void> {
-    return this.#unbuilt();
+
+  /** Stops the scheduler, and ends this host's runs as `interrupted` with their work saved. */
+  close(): Promise<void> {
+    return this.#host.close();
   }
+
+  async #runs(all = false): Promise<Run[]> {
+    const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
+    const runs = [...this.#host.journal.state.runs.values()];
+    return runs.filter((run) => run.phase !== "opening" && (all || run.cwd === workspace));
+  }
+
+  #demandExecute(): void {
+    const { execute } = this.#host.options;
+    demand(execute !== undefined, "execute", "a function for a host that carries out runs", execute);
+  }
+}
+
+function checkId(runId: string): string {
+  demand(typeof runId === "string", "runId", "a string", runId);
+  return runId;
 }
