@@ -57,6 +57,7 @@ test.each([
   ["CRLF and no last newline", "a\r\nold", "\r\n/state/\r\n"],
   ["a last CR", "a\r\nold\r", "\n/state/\r\n"],
   ["near misses", "old\n#state\nSTATE\n state\nsessions\n", "/state/\n"],
+  ["a doubled CR", "old\r\nstate\r\r\n", "/state/\r\n"],
   ["a negation", "old\n/state/\n!state\n", "/state/\n"],
 ])("a file with %s keeps its bytes and mode", async (_name, before, added) => {
   const repo = tmpRepo();

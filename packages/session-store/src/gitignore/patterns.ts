@@ -29,7 +29,9 @@ export function linesOf(content: Buffer | undefined): string[] {
 
 /** Whether these patterns hide the folder at `path` (empty for their own), or all that is in it. */
 export function hides(lines: string[], path: string): boolean {
-  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
+  // The matcher would trim the CR that is left of a line ending in CR CR LF. To git it is part of the name.
+  const usable = lines.filter((line) => !line.endsWith("\r"));
+  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(usable);
   const inside = path === "" ? "" : `${path}/`;
   return [`${SESSIONS_FOLDER}/`, "any-other-name"].every((name) => patterns.ignores(inside + name));
 }
