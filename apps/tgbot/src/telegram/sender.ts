@@ -1,0 +1,139 @@
+import { setMaxListeners } from "node:events";
+import type { InlineKeyboardMarkup } from "grammy/types";
+import { type Api, InputFile } from "grammy/web";
+import { type Piece, plainTexts } from "../text/pieces.js";
+import { codeOf, describe, forApi, isTemporary, retryDelayMs } from "./api.js";
+import { Pace, type Priority } from "./pace.js";
+import { addressOf, type Place } from "./place.js";
+
+/** An inline button. `data` comes back when it is pressed, and may be at most 64 bytes. */
+export interface Button {
+  label: string;
+  data: string;
+}
+
+/** How something is sent. */
+export interface Delivery {
+  priority?: Priority;
+  buttons?: Button[];
+  /** Gives up the waiting. A request that has left is not called back, since it may arrive all the same. */
+  signal?: AbortSignal;
+}
+
+interface SenderOptions {
+  /** A multiple of Telegram's rates. */
+  speed: number;
+  log(line: string): void;
+}
+
+/** Sends and milliseconds. Telegram allows about 1 a second in a chat, 20 a minute in a group, 30 a second in all. */
+const RATES = { private: [4, 4000], group: [10, 31_000], all: [28, 1000] } as const;
+
+/** Each retry holds up the whole chat, which progress is not worth for long. */
+const PROGRESS_ATTEMPTS = 3;
+
+/** Without a preview, Telegram does not fetch an address that the model wrote. */
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+
+/** Sends within Telegram's rates, and tries again for as long as a fault is temporary. */
+export class Sender {
+  readonly #chats = new Map<number, Pace>();
+  readonly #all: Pace;
+  readonly #closing = new AbortController();
+
+  constructor(
+    private readonly api: Api,
+    private readonly options: SenderOptions,
+  ) {
+    this.#all = this.#newPace("all");
+    setMaxListeners(0, this.closed);
+  }
+
+  /** Aborts when sending has ended. */
+  get closed(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** Fails every send that is waiting or under way, and all later ones. */
+  close(): void {
+    this.#closing.abort();
+  }
+
+  /** Sends a message and returns its id. If the markup is rejected, the text goes out plain. */
+  async send(place: Place, piece: Piece, delivery: Delivery = {}): Promise<number> {
+    const post = async (text: string, parse_mode?: "HTML", buttons?: Button[]): Promise<number> => {
+      const params = { ...addressOf(place), ...NO_PREVIEW, ...keyboard(buttons), text, parse_mode };
+      const sent = await this.#call(place, delivery, (signal) => this.api.raw.sendMessage(params, signal));
+      return sent.message_id;
+    };
+    try {
+      return await post(piece.html, "HTML", delivery.buttons);
+    } catch (error) {
+      if (codeOf(error) !== 400) throw error;
+      const texts = plainTexts(piece);
+      for (const text of texts.slice(0, -1)) await post(text);
+      return post(texts.at(-1) ?? "", undefined, delivery.buttons);
+    }
+  }
+
+  /** Replaces a message's text and removes its buttons. */
+  async edit(place: Place, messageId: number, piece: Piece, delivery: Delivery = {}): Promise<void> {
+    const put = async (text: string, parse_mode?: "HTML"): Promise<void> => {
+      const { chat_id } = addressOf(place);
+      const params = { chat_id, message_id: messageId, ...NO_PREVIEW, text, parse_mode };
+      await this.#call(place, delivery, (signal) => this.api.raw.editMessageText(params, signal));
+    };
+    await put(piece.html, "HTML").catch(async (error: unknown) => {
+      if (codeOf(error) !== 400) throw error;
+      if (!describe(error).includes("message is not modified")) await put(piece.plain);
+    });
+  }
+
+  /** Sends a text as a file. */
+  async sendFile(place: Place, name: string, content: string, delivery: Delivery = {}): Promise<void> {
+    const params = { ...addressOf(place), document: new InputFile(Buffer.from(content), name) };
+    await this.#call(place, delivery, (signal) => this.api.raw.sendDocument(params, signal));
+  }
+
+  /** Ends a button's spinner. Tried once: a late answer is refused. */
+  async answerPress(id: string, text: string): Promise<void> {
+    await this.api.answerCallbackQuery(id, { text }, forApi(this.closed));
+  }
+
+  async #call<T>(
+    place: Place,
+    { priority = "answer", signal = this.closed }: Delivery,
+    request: (signal: ReturnType<typeof forApi>) => Promise<T>,
+  ): Promise<T> {
+    const pace = this.#paceOf(addressOf(place).chat_id);
+    for (let failures = 1; ; failures++) {
+      await pace.take(priority, signal);
+      await this.#all.take(priority, signal);
+      try {
+        return await request(forApi(this.closed));
+      } catch (error) {
+        this.closed.throwIfAborted();
+        if (!isTemporary(error) || (priority === "progress" && failures >= PROGRESS_ATTEMPTS)) throw error;
+        if (failures === 1)
+          this.options.log(`Sending to chat ${place} failed (${describe(error)}). Retrying.`);
+        pace.pause(retryDelayMs(error, failures));
+      }
+    }
+  }
+
+  #paceOf(chatId: number): Pace {
+    const pace = this.#chats.get(chatId) ?? this.#newPace(chatId < 0 ? "group" : "private");
+    this.#chats.set(chatId, pace);
+    return pace;
+  }
+
+  #newPace(scope: keyof typeof RATES): Pace {
+    const [limit, windowMs] = RATES[scope];
+    return new Pace(limit, windowMs / this.options.speed);
+  }
+}
+
+function keyboard(buttons: Button[] = []): { reply_markup?: InlineKeyboardMarkup } {
+  const row = buttons.map(({ label, data }) => ({ text: label, callback_data: data }));
+  return row.length > 0 ? { reply_markup: { inline_keyboard: [row] } } : {};
+}
