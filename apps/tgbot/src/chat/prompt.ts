@@ -1,0 +1,30 @@
+import { decodeText } from "@handrail/agent-core/settings";
+import type { Api } from "grammy/web";
+import type { Job } from "../state/format.js";
+import { describe } from "../telegram/api.js";
+import { download } from "../telegram/download.js";
+
+/** The most characters in a pasted prompt, and the most bytes in a file. */
+export const MAX_INPUT = 200_000;
+
+/** The polite line for all that is not text. */
+export const TEXT_ONLY = "Sorry, I can only read text messages and text files of up to 200 KB.";
+
+/** Puts a message's text and its files together. Throws, with a line for the person, if a file cannot be used. */
+export async function promptOf({ text, files }: Job, api: Api, signal: AbortSignal): Promise<string> {
+  const parts = text === "" ? [] : [text];
+  for (const { id, name } of files) {
+    const bytes = await download(api, id, MAX_INPUT, signal).catch((error: unknown) => {
+      throw new Error(`Could not fetch ${name} (${describe(error)}), so nothing was run. Send it again.`);
+    });
+    const content = decodeText(bytes);
+    if (bytes.length > MAX_INPUT || !isText(content)) throw new Error(`${TEXT_ONLY} ${name} is not one.`);
+    parts.push(`<file name=${JSON.stringify(name)}>\n${content}\n</file>`);
+  }
+  return parts.join("\n\n");
+}
+
+/** Goes by the content, since clients label a TypeScript file as a video. */
+function isText(content: string): boolean {
+  return !content.includes("\0") && !content.startsWith("%PDF-");
+}

@@ -1,0 +1,54 @@
+import type { TurnResult } from "@handrail/agent-core";
+import type { Bot } from "../bot.js";
+import type { Job } from "../state/format.js";
+import type { Reply } from "../state/outbox.js";
+import { shorten } from "../text/split.js";
+import { buttonsFor } from "./buttons.js";
+
+const MAX_LISTED_FILES = 20;
+const MAX_QUOTE_LENGTH = 200;
+
+/** A count with its noun, such as "1 file". */
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** A rough length of time, such as "12 minutes". */
+export function duration(seconds: number): string {
+  if (seconds < 120) return count(Math.ceil(seconds), "second");
+  return seconds < 7200
+    ? count(Math.round(seconds / 60), "minute")
+    : count(Math.round(seconds / 3600), "hour");
+}
+
+/** Enough of a job for the person to recognise it. */
+export function quote({ text, files }: Job, { redact }: Pick<Bot, "redact">): string {
+  const whole = [text, ...files.map(({ name }) => name)].join(" ").trim();
+  return `“${shorten(redact(whole), MAX_QUOTE_LENGTH)}”`;
+}
+
+/** The model's answer, and why the turn ended if it did not finish. */
+export function answerOf({ status, text, error }: TurnResult): Reply {
+  if (status === "done" && text.trim() === "") return { parts: ["The model finished without a word."] };
+  return { parts: [{ markdown: text }, error ?? ""] };
+}
+
+/** The files that a turn changed, with what can be done about them. */
+export function summaryOf(job: Job, changed: string[]): Reply {
+  const more = changed.length - MAX_LISTED_FILES;
+  const list = [...changed.slice(0, MAX_LISTED_FILES), ...(more > 0 ? [`… and ${more} more`] : [])];
+  return {
+    parts: [`Changed ${count(changed.length, "file")}:`, { code: list.join("\n") }],
+    buttons: buttonsFor(job.id, "diff", "commit", "undo"),
+  };
+}
+
+/** Tells of a job that the bot's end cut short. */
+export function interruptionOf(job: Job, bot: Pick<Bot, "redact">): Reply {
+  return {
+    parts: [
+      `This was interrupted when the bot went down: ${quote(job, bot)}`,
+      "It will not run again by itself. /diff shows what has changed so far; write to carry on.",
+    ],
+  };
+}

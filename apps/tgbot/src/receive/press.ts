@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import type { Bot } from "../bot.js";
+import { NO_LONGER_OPEN, parsePress } from "../chat/buttons.js";
+import { type Chat, MAX_AGE_SECONDS } from "../chat/chat.js";
+import type { Job } from "../state/format.js";
+
+/** An allowed person's press on a button. */
+interface Press {
+  data: string;
+  sender: number;
+  /** The earliest time at which it can have been made, in seconds. Telegram does not date a press. */
+  earliest: number;
+}
+
+/** Acts on a press at once, and returns the short answer that its sender sees. */
+export function takePress({ data, sender, earliest }: Press, chat: Chat, bot: Bot): string {
+  const { place } = chat;
+  const press = parsePress(data);
+  if (!press) return NO_LONGER_OPEN;
+  const { action, target } = press;
+  if (action === "yes" || action === "always" || action === "no")
+    return bot.approvals.answer(place, target, action);
+
+  const date = Date.now() / 1000;
+  if (date - earliest > MAX_AGE_SECONDS && action !== "diff" && action !== "skip") {
+    const question =
+      "A button was pressed while the bot was away. Nothing was done. Still want it? Press it again.";
+    bot.outbox.tell(place, question);
+    return question;
+  }
+  if (action === "run" || action === "skip") return chat.decide(target, action);
+
+  const text = action === "apply" || action === "discard" ? `/${action} ${target}` : `/${action}`;
+  if (chat.jobs.some((job) => job.kind === "button" && job.text === text)) return "That is under way.";
+  if (action === "commit" || action === "undo") {
+    if (bot.state.chat(place).summary !== target) return `That is no longer the latest change. Use ${text}.`;
+    if (chat.jobs.some((job) => job.text !== "/diff")) return "Something is running here. Wait, or /stop it.";
+  }
+  const job: Job = {
+    id: randomUUID(),
+    place,
+    sender,
+    date,
+    kind: "button",
+    text,
+    files: [],
+    status: "started",
+  };
+  bot.state.data.jobs.push(job);
+  chat.runNow(job);
+  return "";
+}

@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { Agent } from "@handrail/agent-core";
+import { type Settings, SetupError } from "@handrail/agent-core/settings";
+import type { UserFromGetMe } from "grammy/types";
+import type { Api } from "grammy/web";
+import type { Bot } from "../bot.js";
+import { Approvals } from "../chat/approvals.js";
+import { announceRun } from "../chat/runs.js";
+import { claimStateDirectory } from "../state/directory.js";
+import { Outbox } from "../state/outbox.js";
+import { StateFile } from "../state/state-file.js";
+import { codeOf, connect, describe, forApi, retrying } from "../telegram/api.js";
+import { Sender } from "../telegram/sender.js";
+import type { Flags } from "./command-line.js";
+import { readConfig } from "./config.js";
+
+interface Setup extends Pick<Bot, "lifetime" | "log"> {
+  flags: Flags;
+  settings: Settings;
+  entryUrl: string;
+}
+
+const CALL_TIMEOUT_SECONDS = 30;
+const START_ATTEMPTS = 5;
+
+/** Checks the set-up, first all that needs no network, and puts the bot's parts together. */
+export async function assemble({ flags, settings, entryUrl, lifetime, log }: Setup): Promise<Bot> {
+  const { redact } = settings;
+  const config = readConfig(settings);
+  const { workspace, stateDir } = config;
+  await claimStateDirectory(stateDir);
+  const agent = await Agent.create({
+    workspace,
+    stateDir,
+    settings,
+    entryUrl,
+    gitignore: flags.gitignore,
+    protect: flags.protect,
+    allowSelfUpdate: flags.allowSelfUpdate,
+    onNotice: log,
+    onRunEnd: (report) => announceRun(report, bot),
+  });
+  await agent.prepareState();
+  if (settings.get("TGBOT_DIR") === undefined) {
+    log(`Warning: state is kept in ${stateDir}, which does not survive a reboot. Set TGBOT_DIR to keep it.`);
+  }
+
+  const api = connect(config.endpoint, CALL_TIMEOUT_SECONDS);
+  const { id, username } = await identify(api, lifetime.ending);
+  const state = await StateFile.open(join(stateDir, "telegram", `${Number(id)}.json`));
+  const sender = new Sender(api, { speed: config.sendSpeed, log });
+  const parts = { username, config, api, agent, state, sender, lifetime, log, redact };
+  const bot: Bot = { ...parts, outbox: new Outbox(parts), approvals: new Approvals(parts) };
+  return bot;
+}
+
+async function identify(api: Api, signal: AbortSignal): Promise<UserFromGetMe> {
+  try {
+    return await retrying(() => api.getMe(forApi(signal)), START_ATTEMPTS, signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (codeOf(error) === 401 || codeOf(error) === 404) {
+      throw new SetupError(
+        "Telegram does not know TELEGRAM_BOT_TOKEN. Send /token to @BotFather and copy it again.",
+      );
+    }
+    throw new Error(
+      `Cannot reach Telegram (${describe(error)}). Check the network and TELEGRAM_API_BASE_URL.`,
+    );
+  }
+}
