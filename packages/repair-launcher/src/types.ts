@@ -92,8 +92,11 @@ export interface RepairLoopOptions {
   timeoutMs?: number;
   signal?: AbortSignal;
   onProgress?: (event: RepairProgress) => void;
-  /** Wraps each repair, to track its edits for example. It must call `run` once. A throw fails the repair. */
-  aroundRepair?: (run: () => Promise<AgentRunResult>) => Promise<unknown>;
+  /**
+   * Wraps each repair, to track its edits for example. It must await `run`, and a throw fails the repair.
+   * `signal` aborts when the loop is cancelled or out of time.
+   */
+  aroundRepair?: (run: () => Promise<AgentRunResult>, signal: AbortSignal) => Promise<unknown>;
 }
 
 /** How the loop ended. Only "passed" and "repaired" mean that the gate is green. */

@@ -1,0 +1,88 @@
+import { inspect } from "node:util";
+import type { Command, LaunchOptions, RepairLoopOptions } from "../types.js";
+
+/** What an option must be. A value of the right type that is out of `range` is a RangeError. */
+interface Rule {
+  is: string;
+  fits(value: unknown): boolean;
+  range?: (value: number) => boolean;
+}
+
+const isText = (value: unknown): value is string => typeof value === "string" && !value.includes("\0");
+const isNumber = (value: unknown): boolean => typeof value === "number";
+
+/** Whether a value is a command that names something to run. */
+export function isCommand(value: unknown): value is Command {
+  const words: unknown[] = Array.isArray(value) ? value : [value];
+  return words.every(isText) && Boolean(words[0]?.trim());
+}
+
+const COMMAND: Rule = { is: "a shell command or an array of a program and its arguments", fits: isCommand };
+const FUNCTION: Rule = { is: "a function", fits: (value) => typeof value === "function" };
+const REPAIR: Rule = {
+  is: `${COMMAND.is}, or a function`,
+  fits: (value) => isCommand(value) || FUNCTION.fits(value),
+};
+const PATH: Rule = { is: "a path", fits: (value) => isText(value) && value !== "" };
+const ENV: Rule = { is: "an object", fits: (value) => typeof value === "object" && value !== null };
+const TIMEOUT: Rule = {
+  is: "a number from 0 to 2^31 - 1",
+  fits: isNumber,
+  range: (ms) => ms >= 0 && ms < 2 ** 31,
+};
+const SHARED = {
+  cwd: PATH,
+  receiptDir: PATH,
+  env: ENV,
+  timeoutMs: TIMEOUT,
+  signal: {
+    is: "an AbortSignal",
+    fits: (value: unknown) => typeof (value as AbortSignal | null)?.aborted === "boolean",
+  },
+};
+
+function check<Options extends object>(
+  options: Options,
+  required: (keyof Options)[],
+  rules: Record<keyof Options, Rule>,
+): void {
+  if (!ENV.fits(options)) throw new TypeError(`options must be an object, not ${inspect(options)}.`);
+  for (const name of Object.keys(rules) as (keyof Options & string)[]) {
+    const [value, rule] = [options[name], rules[name]];
+    if (value === undefined && !required.includes(name)) continue;
+    const complaint = (): string =>
+      `${name} must be ${rule.is}, not ${inspect(value, { maxStringLength: 80 })}.`;
+    if (!rule.fits(value)) throw new TypeError(complaint());
+    if (rule.range?.(value as number) === false) throw new RangeError(complaint());
+  }
+}
+
+/** Refuses bad options of `launchRepair`. */
+export function checkLaunchOptions(options: LaunchOptions): void {
+  check(options, ["command", "prompt"], {
+    ...SHARED,
+    command: REPAIR,
+    prompt: { is: "a string", fits: (value) => typeof value === "string" },
+    onOutput: FUNCTION,
+  });
+}
+
+/** Refuses bad options of `runRepairLoop`. */
+export function checkLoopOptions(options: RepairLoopOptions): void {
+  check(options, ["gate", "repair"], {
+    ...SHARED,
+    gate: COMMAND,
+    repair: REPAIR,
+    maxAttempts: {
+      is: "a whole number from 0",
+      fits: isNumber,
+      range: (count) => Number.isInteger(count) && count >= 0,
+    },
+    protect: { is: "an array of globs", fits: (value) => Array.isArray(value) && value.every(PATH.fits) },
+    repairEnv: ENV,
+    repairTimeoutMs: TIMEOUT,
+    gateTimeoutMs: TIMEOUT,
+    onProgress: FUNCTION,
+    aroundRepair: FUNCTION,
+  });
+}
