@@ -1,0 +1,32 @@
+import { scriptsBehind } from "./scripts.js";
+
+const STRING_PAIR = /"([\w:.-]+)"\s*:\s*("(?:[^"\\\n]|\\.)*")/g;
+
+type Fields = Record<string, unknown>;
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The caller has its own way with text that is not JSON.
+    return undefined;
+  }
+}
+
+const fieldsOf = (value: unknown): Fields =>
+  typeof value === "object" && value !== null ? (value as Fields) : {};
+
+/** The value of `field`, such as "jest" or "scripts.test", in a form to compare. Undefined if there is none. */
+export function readField(text: string, field: string): string | undefined {
+  // A broken package.json may be the very thing to repair, so its scripts are picked out as well as they can be.
+  const salvage = (): Fields => ({
+    scripts: Object.fromEntries(
+      [...text.matchAll(STRING_PAIR)].map(([, key, value = ""]) => [key, parse(value)]),
+    ),
+  });
+  const root = fieldsOf(parse(text) ?? salvage());
+  if (!field.startsWith("scripts."))
+    return JSON.stringify(field.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], root));
+  const scripts = Object.entries(scriptsBehind(field.slice("scripts.".length), fieldsOf(root.scripts)));
+  return scripts.length > 0 ? JSON.stringify(scripts.sort()) : undefined;
+}

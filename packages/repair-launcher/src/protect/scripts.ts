@@ -1,0 +1,29 @@
+const RUNNER =
+  /(?<![\w.-])(?:npm|pnpm|yarn|bun|turbo|lerna|run-[sp]|npm-run-all|concurrently|node --run)\s([^;&|\n]*)/g;
+const RUNNER_VERBS = new Set(["run", "run-script", "exec"]);
+
+/** The package.json scripts that a shell command may run. A word that is no script's name does no harm. */
+export function scriptsRunBy(command: string): string[] {
+  const words = [...command.matchAll(RUNNER)].flatMap(
+    ([, rest = ""]) => rest.split(/\s--(?:\s|$)/)[0]?.split(/[\s"'()]+/) ?? [],
+  );
+  return words
+    .map((word) => word.replace(/^(?:npm|pnpm|yarn):/, ""))
+    .filter((word) => /^\w[\w:*-]*$/.test(word) && !RUNNER_VERBS.has(word));
+}
+
+/** A script with all that running it runs: its pre and post scripts, and the scripts that any of these call. */
+export function scriptsBehind(name: string, scripts: Record<string, unknown>): Record<string, unknown> {
+  const reached = new Map<string, unknown>();
+  const wanted = new Set([name]);
+  for (const pattern of wanted) {
+    const stem = pattern.split("*")[0] ?? pattern;
+    const matches = stem === pattern ? [pattern] : Object.keys(scripts).filter((key) => key.startsWith(stem));
+    for (const key of matches.flatMap((match) => [`pre${match}`, match, `post${match}`])) {
+      if (!Object.hasOwn(scripts, key)) continue;
+      reached.set(key, scripts[key]);
+      for (const called of scriptsRunBy(String(scripts[key]))) wanted.add(called);
+    }
+  }
+  return Object.fromEntries(reached);
+}
