@@ -1,0 +1,141 @@
+import { basename, dirname } from "node:path/posix";
+import type { Trail } from "../model/trail.js";
+import { type Entry, loadEntry, loadNames, loadText } from "./entries.js";
+import { joinPath } from "./paths.js";
+
+/** Where a path leads. If nothing is there, `path` is where it would be made. */
+export interface Place {
+  path: string;
+  entry: Entry;
+}
+
+// The kernel's own limits.
+const MAX_LINKS = 40;
+const MAX_PATH = 4096;
+
+/** How many levels of a path are looked up at once. */
+const MAX_PREFETCH = 16;
+
+/**
+ * The file system as the command would find it: the real one, read on demand, with the command's own changes laid
+ * over it in memory. It lives for one check, so nothing in it can go stale.
+ */
+export class Disk {
+  /** A program that we do not model has run, so files may exist that we cannot see. */
+  uncertain = false;
+  readonly #top: Entry = { kind: "folder", source: "/" };
+  readonly #loads = new Map<string, Promise<Entry>>();
+  readonly #trail: Trail;
+
+  constructor(trail: Trail) {
+    this.#trail = trail;
+  }
+
+  /** Follows an absolute path through `..` and symlinks; through a last one only with `follow`. */
+  async find(path: string, follow = true): Promise<Place> {
+    if (path.length > MAX_PATH || !path.startsWith("/")) return { path, entry: { kind: "absent" } };
+    const top = { path: "/", entry: this.#top };
+    const pending = path.split("/").reverse();
+    const places: Place[] = [];
+    let links = 0;
+    let broken = false;
+    this.#trail.spend(pending.length / 16);
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      const parent = places.at(-1) ?? top;
+      broken ||= parent.entry.kind !== "folder";
+      if (name === "..") places.pop();
+      if (name === "" || name === "." || name === "..") continue;
+      const entry = parent.entry.children?.get(name) ?? (await this.#child(parent.entry, name, pending));
+      if (entry.kind === "link" && entry.text && (follow || pending.length > 0) && links++ < MAX_LINKS) {
+        if (entry.text.startsWith("/")) places.length = 0;
+        pending.push(...entry.text.split("/").reverse());
+      } else {
+        places.push({ path: joinPath(parent.path, name), entry });
+      }
+    }
+    const place = places.at(-1) ?? top;
+    return broken ? { path: place.path, entry: { kind: "absent" } } : place;
+  }
+
+  async kindOf(path: string): Promise<Entry["kind"]> {
+    return (await this.find(path)).entry.kind;
+  }
+
+  /** Whether the nearest folder above a missing path is a checkout that the command has made. */
+  async isInNewCheckout(path: string): Promise<boolean> {
+    if (path.length > MAX_PATH || dirname(path) === path) return false;
+    const { entry } = await this.find(dirname(path));
+    if (entry.kind === "absent") return this.isInNewCheckout(dirname(path));
+    return entry.source === undefined && !entry.doubtful && entry.children?.get(".git")?.kind === "folder";
+  }
+
+  /** The text of a regular file within the size limit. */
+  async read(path: string): Promise<string | undefined> {
+    const { entry } = await this.find(path);
+    const text = await loadText(entry);
+    if (text !== undefined) entry.text = text;
+    return text;
+  }
+
+  async list(path: string): Promise<string[]> {
+    const names = await loadNames((await this.find(path)).entry);
+    this.#trail.spend(1 + names.length / 64);
+    return names;
+  }
+
+  /** Notes that the command puts `entry` at `path`. False if the parent folder is missing. */
+  async place(path: string, entry: Entry): Promise<boolean> {
+    const { entry: parent } = await this.find(dirname(path));
+    if (parent.kind !== "folder") return false;
+    parent.children ??= new Map();
+    parent.children.set(basename(path), entry);
+    return true;
+  }
+
+  /** Notes that the command makes a folder and its parents. False if a file is in the way. */
+  async makeFolder(path: string): Promise<boolean> {
+    if (path.length > MAX_PATH || !path.startsWith("/") || this.#trail.exhausted) return false;
+    const kind = await this.kindOf(path);
+    if (kind !== "absent") return kind === "folder";
+    if (!(await this.makeFolder(dirname(path)))) return false;
+    return (await this.kindOf(path)) === "folder" || this.place(path, { kind: "folder" });
+  }
+
+  /** Notes that the command writes a file. */
+  async write(path: string, text: string, append: boolean): Promise<void> {
+    const place = await this.find(path);
+    if (place.entry.kind !== "file" && place.entry.kind !== "absent") return;
+    const before = append ? ((await loadText(place.entry)) ?? "") : "";
+    await this.place(place.path, { kind: "file", text: before + text });
+  }
+
+  /** A copy of an entry that later changes to the original do not reach. */
+  copyOf(entry: Entry): Entry {
+    this.#trail.spend(1);
+    const children = this.#trail.exhausted ? [] : [...(entry.children ?? [])];
+    return { ...entry, children: new Map(children.map(([name, child]) => [name, this.copyOf(child)])) };
+  }
+
+  async #child(parent: Entry, name: string, pending: readonly string[]): Promise<Entry> {
+    if (parent.kind !== "folder" || parent.source === undefined) return { kind: "absent" };
+    let source = joinPath(parent.source, name);
+    const load = this.#load(source);
+    // Asking for the deeper levels now makes a whole path cost one round trip to the thread pool.
+    for (const next of pending.slice(-MAX_PREFETCH).reverse()) {
+      if (next === "..") break;
+      source = joinPath(source, next);
+      void this.#load(source);
+    }
+    const loaded = await load;
+    parent.children ??= new Map();
+    const entry = parent.children.get(name) ?? { ...loaded };
+    parent.children.set(name, entry);
+    return entry;
+  }
+
+  #load(source: string): Promise<Entry> {
+    const load = this.#loads.get(source) ?? loadEntry(source);
+    this.#loads.set(source, load);
+    return load;
+  }
+}

@@ -1,0 +1,110 @@
+import { dirname } from "node:path/posix";
+import type { GitRunner } from "@handrail/git-runner";
+import { checkoutAt, commonDirOf } from "../disk/checkouts.js";
+import type { Disk } from "../disk/disk.js";
+import { joinPath } from "../disk/paths.js";
+import type { State } from "../model/state.js";
+import { UNKNOWN } from "../model/text.js";
+import { exportedValue } from "../model/variables.js";
+import type { CommandContext } from "../types.js";
+import { pathVariable, settingOf } from "./call.js";
+
+/**
+ * The only variables that the command may set for our own call of git. Others, such as `PATH` or `GIT_TRACE`, would
+ * let a command that is only being checked run a program or write a file.
+ */
+const CONFIG_VARIABLES = [
+  "HOME",
+  "XDG_CONFIG_HOME",
+  "GIT_CONFIG_GLOBAL",
+  "GIT_CONFIG_SYSTEM",
+  "GIT_CONFIG_NOSYSTEM",
+];
+
+const MAX_LOOKUPS = 32;
+const LOOKUP_TIMEOUT_MS = 10_000;
+
+/** git's configuration as the command would find it, for the length of one check. */
+export class GitConfig {
+  readonly #context: CommandContext;
+  readonly #disk: Disk;
+  readonly #written = new Map<string, string>();
+  readonly #aliases = new Map<string, Map<string, string> | undefined>();
+
+  constructor(context: CommandContext, disk: Disk) {
+    this.#context = context;
+    this.#disk = disk;
+  }
+
+  /** Notes that the command runs `git config key value`. */
+  set(key: string, value: string): void {
+    this.#written.set(key.toLowerCase(), value);
+  }
+
+  /** What an alias stands for: undefined if there is none, and unknown if git cannot tell us. */
+  async alias(name: string, state: State): Promise<string | undefined> {
+    const key = `alias.${name.toLowerCase()}`;
+    const own = settingOf(state, key) ?? this.#written.get(key);
+    if (own !== undefined) return own;
+    const env = Object.fromEntries(CONFIG_VARIABLES.map((each) => [each, exportedValue(state, each)]));
+    const named = pathVariable(state, "GIT_DIR");
+    const gitDir = named && (await this.#disk.find(named)).entry.source;
+    const args = ["-C", await this.#existingFolder(state.cwd), ...(gitDir ? ["--git-dir", gitDir] : [])];
+    const id = JSON.stringify([args, env]);
+    if (!this.#aliases.has(id) && this.#aliases.size < MAX_LOOKUPS)
+      this.#aliases.set(id, await this.#ask(args, env));
+    const aliases = this.#aliases.get(id);
+    return aliases ? aliases.get(key) : UNKNOWN;
+  }
+
+  /** Whether `git clean` is sure to refuse without `--force`. Any sign of the setting, or of an include, says no. */
+  async requiresForce(state: State): Promise<boolean> {
+    const key = "clean.requireforce";
+    if ((settingOf(state, key) ?? this.#written.get(key) ?? pathVariable(state, "GIT_DIR")) !== undefined)
+      return false;
+    const home = exportedValue(state, "HOME") ?? "";
+    const top = await checkoutAt(this.#disk, state.cwd);
+    if (!top) return false;
+    const files = [
+      exportedValue(state, "GIT_CONFIG_SYSTEM") ?? "/etc/gitconfig",
+      exportedValue(state, "GIT_CONFIG_GLOBAL") ?? `${home}/.gitconfig`,
+      `${exportedValue(state, "XDG_CONFIG_HOME") ?? `${home}/.config`}/git/config`,
+      `${await commonDirOf(this.#disk, top)}/config`,
+    ];
+    const texts = await Promise.all(files.map((file) => this.#disk.read(joinPath(state.cwd, file))));
+    return !/requireforce|\[include|worktreeconfig/i.test(texts.join());
+  }
+
+  /** The nearest folder that is really on disk, since the command may not have made its own yet. */
+  async #existingFolder(path: string): Promise<string> {
+    const start = path.startsWith("/") ? path : this.#context.cwd;
+    for (let folder = (await this.#disk.find(start)).path; folder !== "/"; folder = dirname(folder)) {
+      const { kind, source } = (await this.#disk.find(folder)).entry;
+      if (kind === "folder" && source) return source;
+    }
+    return "/";
+  }
+
+  async #ask(location: string[], env: NodeJS.ProcessEnv): Promise<Map<string, string> | undefined> {
+    const { signal } = this.#context;
+    const git = await this.#runner();
+    try {
+      const args = [...location, "config", "--null", "--get-regexp", "^alias\\."];
+      const options = { cwd: "/", env, signal, timeoutMs: LOOKUP_TIMEOUT_MS, allowExitCodes: [1] };
+      const entries = (await git.run(args, options)).stdout.split("\0").map((entry) => entry.split("\n"));
+      return new Map(entries.map(([key = "", ...lines]) => [key, lines.join("\n")]));
+    } catch {
+      // The alias then counts as unknown, which blocks the command where it matters and says so.
+      signal?.throwIfAborted();
+      return undefined;
+    }
+  }
+
+  async #runner(): Promise<GitRunner> {
+    if (this.#context.git) return this.#context.git;
+    const { SpawnGitRunner } = await import("@handrail/git-runner");
+    return new SpawnGitRunner("/", {
+      env: { PATH: process.env.PATH, ...(this.#context.env ?? process.env) },
+    });
+  }
+}

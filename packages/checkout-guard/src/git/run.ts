@@ -1,0 +1,130 @@
+import { basename, dirname } from "node:path/posix";
+import { checkoutAt, submodulesOf } from "../disk/checkouts.js";
+import { joinPath } from "../disk/paths.js";
+import { hasAny, parseOptions } from "../model/options.js";
+import type { Program, Scope } from "../model/scope.js";
+import { ended, endedSomehow, type State } from "../model/state.js";
+import { UNKNOWN } from "../model/text.js";
+import { assign } from "../model/variables.js";
+import { parseWords } from "../shell/parse.js";
+import { inChild, inNewShell } from "../shell/scripts.js";
+import { type GitCall, parseGitCall, pathVariable, workTreeOf } from "./call.js";
+import { reportEffects } from "./effects.js";
+import { clone, init, worktree } from "./repositories.js";
+import { revParse } from "./rev-parse.js";
+import { asksForHelp, isVerb } from "./verbs.js";
+
+const COMMIT_SYNTAX = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup= squash=
+  cleanup= trailer= u? S? dry-run short porcelain long`;
+
+const commit: Program = async (args, state, scope) => {
+  const options = parseOptions(args, COMMIT_SYNTAX);
+  if (!asksForHelp(options) && !hasAny(options, "dry-run short porcelain long")) {
+    const gitDir = pathVariable(state, "GIT_DIR");
+    const path = gitDir && basename(gitDir) === ".git" ? dirname(gitDir) : (gitDir ?? state.cwd);
+    await scope.report({ kind: "commit", operation: "git commit", path });
+  }
+  return endedSomehow(state);
+};
+
+const config: Program = (args, state, scope) => {
+  const { operands } = parseOptions(args, "f|file= type=", true);
+  const [key, value] = operands[0] === "set" ? parseOptions(operands.slice(1), "", true).operands : operands;
+  if (key && value !== undefined) scope.config.set(key, value);
+  return endedSomehow(state);
+};
+
+const submodule: Program = async (args, state, scope) => {
+  const [subcommand, ...rest] = parseOptions(args, "", true).operands;
+  if (subcommand !== "foreach") return endedSomehow(state);
+  const [text = "", ...words] = parseOptions(rest, "", true).operands;
+  const top = await checkoutAt(scope.disk, state.cwd);
+  for (const cwd of top ? await submodulesOf(scope.disk, top) : [joinPath(state.cwd, UNKNOWN)]) {
+    let inside = assign({ ...state, cwd, clouded: true }, "toplevel", [top ?? UNKNOWN], true);
+    for (const name of ["GIT_DIR", "GIT_WORK_TREE"]) inside = assign(inside, name, []);
+    await runShellCommand(text, words, inside, scope);
+  }
+  return endedSomehow(state);
+};
+
+const forEachRepo: Program = async (args, state, scope) => {
+  await inChild(["git", "-C", UNKNOWN, ...parseOptions(args, "config=", true).operands], state, scope);
+  return endedSomehow(state);
+};
+
+/** Verbs with an effect besides, or other than, rewriting the checkout that they run in. */
+const MODELS = new Map<string, Program>(
+  Object.entries({
+    init,
+    clone,
+    worktree,
+    commit,
+    config,
+    submodule,
+    "rev-parse": revParse,
+    "for-each-repo": forEachRepo,
+  }),
+);
+
+/** Runs shell text with arguments appended, as git does for an alias. */
+function runShellCommand(
+  text: string,
+  args: readonly string[],
+  state: State,
+  scope: Scope,
+): Promise<State[]> {
+  return inNewShell(args.length > 0 ? `${text} "$@"` : text, [text, ...args], state, scope);
+}
+
+/** The process in which git runs a `!` alias: at the top of the work tree, with its paths made absolute. */
+async function atTop(state: State, scope: Scope): Promise<State> {
+  if (state.cwd.includes(UNKNOWN)) return state;
+  const cwd = pathVariable(state, "GIT_WORK_TREE") ?? (await checkoutAt(scope.disk, state.cwd)) ?? state.cwd;
+  let moved = { ...state, cwd };
+  for (const name of ["GIT_DIR", "GIT_WORK_TREE"] as const) {
+    const path = pathVariable(state, name);
+    if (path) moved = assign(moved, name, [path]);
+  }
+  return moved;
+}
+
+async function runAlias(
+  { verb, args, state }: GitCall,
+  scope: Scope,
+  seen: readonly string[],
+): Promise<State[]> {
+  // git refuses a loop of aliases.
+  if (seen.includes(verb) || scope.trail.exhausted) return ended(state, "failed");
+  scope.trail.spend(seen.length * args.length + seen.length);
+  const meaning = verb.includes(UNKNOWN) ? UNKNOWN : await scope.config.alias(verb, state);
+  if (meaning === undefined) return endedSomehow(state);
+  if (meaning === UNKNOWN) {
+    const path = await workTreeOf(state, scope.disk);
+    const doubt = "what that git command or alias does could not be worked out";
+    if (path) await scope.report({ kind: "rewrite", operation: `git ${verb}`, path, doubt });
+    return endedSomehow(state);
+  }
+  if (meaning.startsWith("!"))
+    return runShellCommand(meaning.slice(1), args, await atTop(state, scope), scope);
+  return runGit([...parseWords(meaning).map(({ value }) => value), ...args], state, scope, [...seen, verb]);
+}
+
+async function runGit(
+  args: readonly string[],
+  start: State,
+  scope: Scope,
+  seen: readonly string[],
+): Promise<State[]> {
+  const call = parseGitCall(args, start);
+  if (!call) return endedSomehow(start);
+  const { verb, state } = call;
+  if (!isVerb(verb)) return call.args[0] === "--help" ? endedSomehow(state) : runAlias(call, scope, seen);
+  await reportEffects(call, scope);
+  return MODELS.get(verb)?.(call.args, state, scope) ?? endedSomehow(state);
+}
+
+/** `git`: reports what the call would do, and to which folder. */
+export const git: Program = async (args, state, scope) => {
+  const outcomes = await runGit(args, state, scope, []);
+  return outcomes.map(({ status, stdout }) => ({ ...state, status, stdout }));
+};

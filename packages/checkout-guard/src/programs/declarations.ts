@@ -1,0 +1,105 @@
+import { hasAny, parseOptions, splitAssignment } from "../model/options.js";
+import type { Program } from "../model/scope.js";
+import { ended, type State } from "../model/state.js";
+import { lookUp, put } from "../model/table.js";
+import { FRESH, isExact, UNKNOWN } from "../model/text.js";
+import { assign, variableOf } from "../model/variables.js";
+import { parseScript } from "../shell/parse.js";
+
+function declaration(builtin: "export" | "local" | "readonly"): Program {
+  return (args, start) => {
+    const options = parseOptions(args, "", true);
+    if (hasAny(options, "f F p")) return ended(start, "either", UNKNOWN);
+    let exported: boolean | undefined = hasAny(options, "x") || undefined;
+    if (builtin === "export") exported = !hasAny(options, "n");
+    // A name reference or an integer does not hold the text that it is given.
+    const computed = builtin === "local" && hasAny(options, "n i l u");
+    let state = start;
+    for (const [name, value] of options.operands.map(splitAssignment)) {
+      const before = variableOf(state, name);
+      if (builtin === "local" && !hasAny(options, "g") && !lookUp(state.hidden, name)) {
+        state = { ...state, hidden: put(state.hidden, name, before) };
+      }
+      state = assign(
+        state,
+        name,
+        value === undefined ? before.values : [computed ? UNKNOWN : value],
+        exported,
+      );
+      if (name.includes(UNKNOWN)) state = { ...state, clouded: true };
+    }
+    return ended(state, "ok");
+  };
+}
+
+const unset: Program = (args, start) => {
+  const options = parseOptions(args, "", true);
+  const forget = (state: State, name: string): State =>
+    hasAny(options, "f")
+      ? { ...state, functions: put(state.functions, name, undefined) }
+      : assign(state, name, [], false);
+  return ended(options.operands.reduce(forget, start), "ok");
+};
+
+const set: Program = (args, start) => {
+  let state = start;
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? "";
+    if (arg === "--" || !/^[-+]/.test(arg)) {
+      return ended(
+        { ...state, args: [state.args[0] ?? "", ...args.slice(arg === "--" ? index + 1 : index)] },
+        "ok",
+      );
+    }
+    const long = arg.includes("o") ? args[++index] : undefined;
+    if (arg.includes("e") || long === "errexit") state = { ...state, errexit: arg.startsWith("-") };
+    if (arg.includes("a") || long === "allexport") state = { ...state, allexport: arg.startsWith("-") };
+  }
+  return ended(state, "ok");
+};
+
+const shift: Program = ([count = "1"], state, scope) => {
+  scope.trail.spend(state.args.length / 64);
+  if (state.args[1] === UNKNOWN || !isExact(count))
+    return ended({ ...state, args: [UNKNOWN, UNKNOWN] }, "either");
+  if (Number(count) >= state.args.length) return ended(state, "failed");
+  return ended({ ...state, args: state.args.toSpliced(1, Number(count)) }, "ok");
+};
+
+const getopts: Program = ([, name = ""], start) =>
+  ended(
+    [name, "OPTARG", "OPTIND"].reduce((state, each) => assign(state, each, [UNKNOWN]), start),
+    "either",
+  );
+
+const arithmetic: Program = (args, start) =>
+  ended(
+    args.reduce((state, arg) => assign(state, /\w+/.exec(arg)?.[0] ?? "", [FRESH]), start),
+    "either",
+  );
+
+/** An alias acts like a function that passes its arguments on. */
+const alias: Program = (args, state) => {
+  let { functions } = state;
+  for (const [name, text] of args.map(splitAssignment)) {
+    if (!text) continue;
+    const body = text.startsWith(`${name} `) ? `command ${text}` : text;
+    functions = put(functions, name, parseScript(`${body} "$@"`));
+  }
+  return ended({ ...state, functions }, "ok");
+};
+
+/** The builtins that set variables, options and arguments. */
+export const DECLARATION_BUILTINS: Record<string, Program> = {
+  export: declaration("export"),
+  readonly: declaration("readonly"),
+  local: declaration("local"),
+  declare: declaration("local"),
+  typeset: declaration("local"),
+  let: arithmetic,
+  unset,
+  set,
+  shift,
+  getopts,
+  alias,
+};

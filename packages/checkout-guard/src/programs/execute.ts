@@ -1,0 +1,79 @@
+import { basename } from "node:path/posix";
+import { joinPath } from "../disk/paths.js";
+import { parseGitCall } from "../git/call.js";
+import { git } from "../git/run.js";
+import { isVerb } from "../git/verbs.js";
+import type { Program, Scope } from "../model/scope.js";
+import { ended, endedSomehow, type State } from "../model/state.js";
+import { setOf, UNKNOWN } from "../model/text.js";
+import { valuesOf } from "../model/variables.js";
+import { DECLARATION_BUILTINS } from "./declarations.js";
+import { DIRECTORY_BUILTINS } from "./directories.js";
+import { FILE_PROGRAMS } from "./files.js";
+import { find } from "./find.js";
+import { FLOW_BUILTINS } from "./flow.js";
+import { forgeClient, hub } from "./github.js";
+import { PRINTERS } from "./printers.js";
+import { READERS } from "./readers.js";
+import { runOpaque, runScriptFile, SHELLS, shell, source } from "./shells.js";
+import { WRAPPER_PROGRAMS } from "./wrappers.js";
+import { parallel, xargs } from "./xargs.js";
+
+const PROGRAMS = new Map<string, Program>(
+  Object.entries({
+    git,
+    hub,
+    gh: forgeClient("gh"),
+    glab: forgeClient("glab"),
+    find,
+    xargs,
+    parallel,
+    source,
+    ".": source,
+    ...Object.fromEntries([...SHELLS].map((name) => [name, shell])),
+    ...DIRECTORY_BUILTINS,
+    ...DECLARATION_BUILTINS,
+    ...FLOW_BUILTINS,
+    ...READERS,
+    ...PRINTERS,
+    ...FILE_PROGRAMS,
+    ...WRAPPER_PROGRAMS,
+  }),
+);
+
+/** Programs that make no file or folder, so that what we know of the disk still holds after them. */
+const INERT =
+  setOf(`chmod cmp cut diff dirs du egrep file grep hash hostname id jq less nl rg seq shopt sleep stat tr
+  tree ulimit umask uname uniq wait wc whoami`);
+
+/** The folders that the command itself has put on `PATH`, which is where it keeps scripts of its own. */
+function addedToPath(state: State): string[] {
+  const [path] = valuesOf(state, "PATH");
+  if (path === undefined || path === state.inherited.PATH) return [];
+  const inherited = new Set(state.inherited.PATH?.split(":"));
+  return path.split(":", 64).filter((folder) => !inherited.has(folder));
+}
+
+/** Follows a builtin or program with its expanded arguments. */
+export async function execute(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
+  const [path, ...args] = argv;
+  if (path === undefined) return ended(state, "ok");
+  const name = basename(path);
+  const program = PROGRAMS.get(name);
+  // `./scripts/test` is not the `test` that we know, but `/usr/bin/env` is `env`.
+  if (path.includes("/") && !(program && /^\/(.*\/)?s?bin\/[^/]+$/.test(path))) {
+    const outcomes = await runScriptFile(argv, state, scope);
+    if (outcomes) return outcomes;
+  }
+  if (program) return program(args, state, scope);
+  if (INERT.has(name)) return endedSomehow(state);
+  if (name.startsWith("git-") && isVerb(name.slice(4))) return git([name.slice(4), ...args], state, scope);
+  // An unknown program may well be git if it is given a git verb, or a wrapper if it is given a program.
+  if (name.includes(UNKNOWN) && isVerb(parseGitCall(args, state)?.verb ?? "")) return git(args, state, scope);
+  if (path === UNKNOWN && PROGRAMS.has(args[0] ?? "")) return scope.execute(args, state, scope);
+  for (const folder of path === name ? addedToPath(state) : []) {
+    const outcomes = await runScriptFile([joinPath(folder || ".", name), ...args], state, scope);
+    if (outcomes) return outcomes;
+  }
+  return runOpaque(state, scope);
+}

@@ -1,0 +1,114 @@
+import { basename, dirname } from "node:path/posix";
+import type { Disk } from "../disk/disk.js";
+import { joinPath } from "../disk/paths.js";
+import { hasAny, type Options, parseOptions } from "../model/options.js";
+import type { Program } from "../model/scope.js";
+import { ended, type State } from "../model/state.js";
+import { FRESH, UNKNOWN } from "../model/text.js";
+import { exportedValue } from "../model/variables.js";
+
+function pathsOf({ operands }: Options, state: State): string[] {
+  return operands.filter(Boolean).map((operand) => joinPath(state.cwd, operand));
+}
+
+const mkdir: Program = async (args, state, { disk }) => {
+  const options = parseOptions(args, "p|parents m|mode=");
+  let made = true;
+  for (const path of pathsOf(options, state)) {
+    const possible =
+      hasAny(options, "parents") ||
+      ((await disk.kindOf(path)) === "absent" && (await disk.kindOf(dirname(path))) === "folder");
+    made = possible && (await disk.makeFolder(path)) && made;
+  }
+  return ended(state, made ? "ok" : "either");
+};
+
+const mktemp: Program = async (args, state, { disk, trail }) => {
+  const options = parseOptions(args, "d|directory u|dry-run p= tmpdir? suffix=");
+  const [template] = options.operands;
+  const named = options.given.get("p") || options.given.get("tmpdir");
+  const inTemp = template === undefined || hasAny(options, "t p tmpdir");
+  const name = (template ?? "tmp.") + FRESH + trail.mentions.length;
+  const printed = inTemp ? joinPath(named || exportedValue(state, "TMPDIR") || "/tmp", name) : name;
+  if (hasAny(options, "directory") && !hasAny(options, "dry-run"))
+    await disk.makeFolder(joinPath(state.cwd, printed));
+  return ended(state, "ok", `${printed}\n`);
+};
+
+const rm: Program = async (args, state, { disk }) => {
+  const options = parseOptions(args, "r|R|recursive");
+  for (const path of pathsOf(options, state)) {
+    const place = await disk.find(path, false);
+    if (place.entry.kind !== "folder" || hasAny(options, "recursive"))
+      await disk.place(place.path, { kind: "absent" });
+  }
+  return ended(state, "either");
+};
+
+const rmdir: Program = async (args, state, { disk }) => {
+  for (const path of pathsOf(parseOptions(args, ""), state)) {
+    if ((await disk.list(path)).length === 0) await disk.place(path, { kind: "absent" });
+  }
+  return ended(state, "either");
+};
+
+/** Pairs each source of `cp`, `mv` or `ln` with the path that it would get. */
+async function destinations(options: Options, state: State, disk: Disk): Promise<[string, string][]> {
+  const sources = [...options.operands];
+  const named = options.given.get("target-directory") ?? (sources.length > 1 ? sources.pop() : undefined);
+  const target = joinPath(state.cwd, named ?? ".");
+  const { entry } = await disk.find(target, !hasAny(options, "n"));
+  const into = entry.kind === "folder" && !hasAny(options, "no-target-directory");
+  return sources.map((source) => [source, into ? joinPath(target, basename(source)) : target]);
+}
+
+/** Copying a folder onto a folder adds to it. Only its top level is followed. */
+async function copy(source: string, destination: string, follow: boolean, disk: Disk): Promise<void> {
+  const { entry } = await disk.find(source, follow);
+  if (entry.kind === "absent" || source.includes(UNKNOWN)) disk.uncertain = true;
+  else if (entry.kind === "folder" && (await disk.kindOf(destination)) === "folder") {
+    for (const name of await disk.list(source)) {
+      await disk.place(
+        joinPath(destination, name),
+        disk.copyOf((await disk.find(joinPath(source, name), false)).entry),
+      );
+    }
+  } else await disk.place(destination, disk.copyOf(entry));
+}
+
+function transfer(program: "cp" | "mv" | "ln"): Program {
+  return async (args, state, { disk }) => {
+    const options = parseOptions(
+      args,
+      "t|target-directory= T|no-target-directory S|suffix= s|symbolic r|relative",
+    );
+    for (const [source, destination] of await destinations(options, state, disk)) {
+      const path = joinPath(state.cwd, source);
+      if (hasAny(options, "symbolic")) {
+        await disk.place(destination, { kind: "link", text: hasAny(options, "relative") ? path : source });
+      } else {
+        await copy(path, destination, program === "cp" && !hasAny(options, "a relative R P"), disk);
+        if (program === "mv") await disk.place(path, { kind: "absent" });
+      }
+    }
+    return ended(state, "either");
+  };
+}
+
+const tee: Program = async (args, state, { disk }) => {
+  const options = parseOptions(args, "a|append");
+  for (const path of pathsOf(options, state)) await disk.write(path, state.stdin, hasAny(options, "append"));
+  return ended(state, "ok", state.stdin);
+};
+
+/** The programs that make the folders, links and scripts that a later part of the command may use. */
+export const FILE_PROGRAMS: Record<string, Program> = {
+  mkdir,
+  mktemp,
+  rm,
+  rmdir,
+  tee,
+  cp: transfer("cp"),
+  mv: transfer("mv"),
+  ln: transfer("ln"),
+};

@@ -1,0 +1,67 @@
+import { joinPath } from "../disk/paths.js";
+import { Expander } from "../expand/expander.js";
+import type { Scope } from "../model/scope.js";
+import type { State } from "../model/state.js";
+import { agreed, UNKNOWN } from "../model/text.js";
+import type { Syntax } from "./parse.js";
+
+/** What reading a file would give. */
+export async function contentOf(path: string, state: State, scope: Scope): Promise<string> {
+  if (path === "/dev/null") return "";
+  const isInput = path === "/dev/stdin" || path === "/dev/fd/0";
+  const text = isInput ? state.stdin : ((await scope.disk.read(joinPath(state.cwd, path))) ?? UNKNOWN);
+  scope.trail.spendOn(text);
+  return text;
+}
+
+async function hereDocument(
+  { body, delimiter, operator }: Syntax.HereDoc,
+  expander: Expander,
+): Promise<string> {
+  let text = body.text;
+  if (body.parts) text = await expander.quoted(body.parts);
+  else if (!delimiter?.quoted) text = text.replace(/\\(?:\n|([$`\\]))/g, "$1");
+  return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}
+
+/** Runs `body` with its input and output redirected, and notes what it writes: that file may be run next. */
+export async function withRedirects(
+  redirects: readonly Syntax.Redirection[],
+  start: State,
+  scope: Scope,
+  body: (state: State) => Promise<State[]>,
+): Promise<State[]> {
+  const expander = new Expander(start, scope);
+  let stdin: string | undefined;
+  let output: { file: string | undefined; append: boolean } | undefined;
+  for (const redirect of redirects) {
+    const { operator, descriptor } = redirect;
+    const target =
+      redirect.type === "HereDoc"
+        ? await hereDocument(redirect, expander)
+        : await expander.text(redirect.target);
+    const reads = operator.startsWith("<");
+    const standard =
+      !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === (reads ? 0 : 1));
+    if (!standard) continue;
+    if (redirect.type === "HereDoc") stdin = target;
+    else if (redirect.type === "HereString") stdin = `${target}\n`;
+    else if (reads) stdin = operator === "<&" ? UNKNOWN : await contentOf(target, start, scope);
+    else {
+      const discarded = operator === ">&" || /^\/dev\/(null|std...|tty)$/.test(target);
+      output = { file: discarded ? undefined : joinPath(start.cwd, target), append: operator.endsWith(">>") };
+    }
+  }
+  if (stdin === undefined && !output) return body(expander.state);
+
+  const stdout = output ? output.file && "" : start.stdout;
+  const outcomes = await body({ ...expander.state, stdin: stdin ?? start.stdin, stdout });
+  if (output?.file && !scope.trail.settled) {
+    await scope.disk.write(output.file, agreed(outcomes.map((state) => state.stdout ?? "")), output.append);
+  }
+  return outcomes.map((state) => ({
+    ...state,
+    stdin: stdin === undefined ? state.stdin : start.stdin,
+    stdout: output ? start.stdout : state.stdout,
+  }));
+}
