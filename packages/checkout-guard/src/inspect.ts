@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { Disk } from "./disk/disk.js";
+import { MAX_TEXT_BYTES } from "./disk/entries.js";
+import { GitConfig } from "./git/config.js";
+import type { Scope, Sighting } from "./model/scope.js";
+import { initialState, type State } from "./model/state.js";
+import { Trail } from "./model/trail.js";
+import { execute } from "./programs/execute.js";
+import { inSubshell, TOO_DEEP, walkText } from "./shell/scripts.js";
+import { walk } from "./shell/walk.js";
+import type { CommandContext } from "./types.js";
+import type { Evidence } from "./verdict/targets.js";
+
+/** Decides whether a sighting answers the caller's question. */
+type Judge<Answer> = (sighting: Sighting, evidence: Evidence) => Promise<Answer | undefined>;
+
+/** Throws unless a path option is usable. */
+export function assertPath(name: string, value: unknown): void {
+  if (typeof value !== "string" || value === "" || value.includes("\0")) {
+    throw new TypeError(`${name} must be a path, not ${JSON.stringify(value)}.`);
+  }
+}
+
+/** Walks a command without running it, until `judge` has an answer. */
+export async function inspect<Answer>(
+  command: string,
+  context: CommandContext,
+  judge: Judge<Answer>,
+): Promise<Answer | undefined> {
+  if (typeof command !== "string") throw new TypeError(`command must be a string, not ${typeof command}.`);
+  assertPath("cwd", context.cwd);
+  const { env = process.env, signal } = context;
+  signal?.throwIfAborted();
+  const cwd = resolve(context.cwd);
+  const trail = new Trail();
+  const disk = new Disk(trail);
+  const evidence = { cwd, home: env.HOME, disk, trail };
+  if (Buffer.byteLength(command) > MAX_TEXT_BYTES) {
+    return judge({ kind: "limit", reason: "it is longer than 1 MiB" }, evidence);
+  }
+
+  let answer: Answer | undefined;
+  const step = async (cost: number, action: () => Promise<State[]>): Promise<State[]> => {
+    trail.spend(cost);
+    if (trail.isPauseDue()) await setImmediate(undefined, { signal }).finally(() => signal?.throwIfAborted());
+    return trail.settled || trail.exhausted ? [] : action();
+  };
+  const scope: Scope = {
+    disk,
+    trail,
+    config: new GitConfig({ ...context, cwd }, disk),
+    depth: 0,
+    tested: false,
+    walk: (node, state, inner) => step(1, () => walk(node, state, inner)),
+    execute: (argv, state, inner) => step(argv.length / 8, () => execute(argv, state, inner)),
+    async report(sighting) {
+      answer ??= await judge(sighting, evidence);
+      trail.settled = answer !== undefined;
+    },
+  };
+
+  trail.addSource(command);
+  try {
+    await inSubshell(initialState(cwd, env), scope, (state) => walkText(command, state, scope));
+  } catch (error) {
+    // The parser recurses without a limit of its own on some syntax, such as arithmetic.
+    if (!(error instanceof RangeError) || error === signal?.reason) throw error;
+    await scope.report({ kind: "limit", reason: TOO_DEEP });
+  }
+  if (trail.exhausted) {
+    const reason = "it loops or branches too much to be followed";
+    await scope.report({ kind: "unreadable", reason, text: [...trail.sources].join("\n"), cwd });
+  }
+  return answer;
+}

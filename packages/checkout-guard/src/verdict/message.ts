@@ -1,0 +1,40 @@
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import type { Sighting } from "../model/scope.js";
+import { quote } from "../model/text.js";
+
+const MAX_QUOTED = 120;
+
+/** Keeps a piece of the command short, and free of anything that a terminal would act on. */
+function printable(text: string): string {
+  return text.slice(0, MAX_QUOTED).replace(/[\p{Cc}\p{Cf}\ufffe\uffff]/gu, "…");
+}
+
+function explain(sighting: Sighting, root: string, certain: boolean): string {
+  const checkout = `the protected checkout ${root}`;
+  if (sighting.kind === "limit") {
+    return `the command cannot be checked against ${checkout}, because ${sighting.reason}. Split it into simpler commands.`;
+  }
+  if (sighting.kind === "unreadable") {
+    return `the command may make git rewrite ${checkout}, and cannot be checked, because ${printable(sighting.reason)}. Correct or simplify it.`;
+  }
+  const operation = `\`${printable(sighting.operation)}\``;
+  if (sighting.doubt) return `${operation} may rewrite the files of ${checkout}: ${sighting.doubt}.`;
+  if (!certain) {
+    return `${operation} may rewrite the files of ${checkout}: its target could not be worked out without running the command. Name the folder with a literal path.`;
+  }
+  if (sighting.kind === "write")
+    return `${operation} would write into ${checkout}. Send its output elsewhere.`;
+  return `${operation} would rewrite the files of ${checkout}.`;
+}
+
+/** Tells a model why its command was not run, and what to run instead. */
+export function blockMessage(sighting: Sighting, given: string, certain: boolean): string {
+  const root = resolve(given);
+  const scratch = quote(join(tmpdir(), `${basename(root)}-${Math.random().toString(36).slice(2, 8)}`));
+  return [
+    `Blocked: ${explain(sighting, root, certain)}`,
+    "To work on other revisions, make a separate checkout (it starts from HEAD, without uncommitted changes):",
+    `  cd ${quote(root)} && git worktree add --detach ${scratch} && cd ${scratch}`,
+  ].join("\n");
+}
