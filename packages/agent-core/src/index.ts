@@ -4,6 +4,7 @@ export type { CommandContext, CommandResult } from "./commands/command.js";
 export { COMMANDS, isCommand, runCommand } from "./commands/run-command.js";
 export type { Conversation } from "./conversation.js";
 export { type Script, scriptedModel } from "./model/scripted.js";
+export { type RepairReport, repair } from "./repair.js";
 export { ToolExecutor } from "./tools/executor.js";
 export { localShell, type Shell } from "./tools/shell.js";
 export type { Approval, ApprovalRequest, Approver, ToolResult } from "./tools/tool.js";

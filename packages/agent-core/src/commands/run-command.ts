@@ -1,6 +1,7 @@
 import { messageOf } from "../tools/wording.js";
 import { commitCommand, diffCommand, redoCommand, undoCommand } from "./changes.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
+import { repairCommand } from "./repair.js";
 import { applyCommand, bgCommand, discardCommand, runsCommand } from "./runs.js";
 import { scheduleCommand } from "./schedule.js";
 import { compactCommand, modelCommand, newCommand, resumeCommand, sessionsCommand } from "./sessions.js";
@@ -26,6 +27,7 @@ export const COMMANDS: readonly Command[] = [
   commitCommand,
   undoCommand,
   redoCommand,
+  repairCommand,
   bgCommand,
   runsCommand,
   applyCommand,

@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import {
+  defaultProtection,
+  type RepairLoopResult,
+  type RepairProgress,
+  runRepairLoop,
+} from "@handrail/repair-launcher";
+import type { Conversation } from "./conversation.js";
+import type { TurnIo } from "./turn/events.js";
+
+/** What {@link repair} takes. */
+export interface RepairOptions extends TurnIo {
+  /** A shell command that passes by exiting 0. */
+  gate: string;
+  maxAttempts?: number;
+  /** Globs that no repair may change, beside the tests, their configuration and the gate's script. */
+  protect?: readonly string[];
+}
+
+/** How a repair ended. "refused": a guard does not allow the gate. */
+export interface RepairReport {
+  status: RepairLoopResult["status"] | "refused";
+  passed: boolean;
+  text: string;
+}
+
+/** Runs the gate, and while it fails, has the conversation's model repair the workspace. Only the gate decides. */
+export async function repair(conversation: Conversation, options: RepairOptions): Promise<RepairReport> {
+  const { gate, maxAttempts, protect = [], ...io } = options;
+  const notice = (text: string | undefined): void => {
+    if (text) io.onEvent?.({ type: "notice", text: conversation.redact(text) });
+  };
+  const refusal = await conversation.executor.checkShell(gate, io.signal);
+  if (refusal) return { status: "refused", passed: false, text: refusal };
+
+  notice(
+    `Protected from the repair: ${["tests", "test configuration", "the gate's own script", ...protect].join(", ")}.`,
+  );
+  const result = await runRepairLoop({
+    cwd: conversation.workspace,
+    gate,
+    maxAttempts,
+    protect: [...defaultProtection(gate), ...protect],
+    receiptDir: join(conversation.stateDir, "repairs"),
+    signal: io.signal,
+    onProgress: (event) => notice(describeProgress(event, gate)),
+    async repair({ prompt, signal }) {
+      const turn = await conversation.send(conversation.redact(prompt), { ...io, signal });
+      if (turn.status !== "done") throw new Error(turn.error ?? "The repair was stopped.");
+      return turn.text;
+    },
+  });
+  const passed = result.status === "passed" || result.status === "repaired";
+  return { status: result.status, passed, text: conversation.redact(result.message) };
+}
+
+function describeProgress(event: RepairProgress, gate: string): string | undefined {
+  if (event.type === "gate-started") return `Running the gate: ${gate}`;
+  if (event.type === "repair-started")
+    return `The gate fails. Repair ${event.attempt} of ${event.maxAttempts}.`;
+  return undefined;
+}
