@@ -77,6 +77,29 @@ test.each([
   expect(leftovers(repo)).toEqual([]);
 });
 
+test.each([
+  "git reset -q --hard main",
+  "git switch -q $(git branch --list 'handrail/*')",
+  "git reset -q main",
+])("a run that leaves their edits behind with `%s` does not take them back", async (leave) => {
+  const repo = dirtyRepo();
+  const runs = hostIn(repo.dir);
+  const { runId, branch } = await finished(runs, `${leave}; sed -i s/three/THREE/ shared.txt`);
+  expect(repo.git("show", `${branch}:shared.txt`)).toBe("one\ntwo\nTHREE\n");
+  expect(onBranches(repo)).not.toContain("SECRET");
+  expect(await runs.apply(runId)).toEqual({ status: "applied", paths: ["shared.txt"] });
+  expect(repo.read("shared.txt")).toBe("SECRET one\ntwo\nTHREE\n");
+});
+
+test("a branch that the person checks out during the run is not moved under them", async () => {
+  const repo = dirtyRepo();
+  const runs = hostIn(repo.dir);
+  const head = repo.head();
+  const result = await finished(runs, `git -C ${repo.dir} switch -q handrail/$(basename $PWD); echo x > x`);
+  expect([result.note, repo.head()]).toEqual([expect.stringContaining("checked out"), head]);
+  expect(await runs.apply(result.runId)).toEqual({ status: "applied", paths: ["x"] });
+});
+
 test("links, modes, swaps and odd names are carried in", async () => {
   const repo = tmpRepo({ "dir/x": "x\n", file: "f\n", "run.sh": "true\n" });
   repo.sh(

@@ -104,6 +104,7 @@ test.each<[string, { dieAfter?: string; at?: string }]>([
   const runs = hostIn(repo.dir, { stateDir });
   const candidates = await runs.scanResumeCandidates();
   expect(shim.calls()).toEqual([]);
+  expect(leftovers(repo).filter((name) => name.endsWith(".lock"))).toEqual([]);
   if (dieAfter === "removing") expect(candidates).toEqual([]);
   for (const { runId } of candidates) await runs.resume(runId);
   const { runId, status, branch } = await runs.wait(`${(await runs.list())[0]?.runId}`);
@@ -118,8 +119,9 @@ test.each([{}, { mine: "SECRET\n" }])(
   async (edits) => {
     const repo = tmpRepo({ ".gitignore": ".env\n", ".worktreeinclude": ".env\n" });
     repo.write({ ".env": "KEY\n", ...edits });
+    const setup = "mine" in edits ? { command: "echo again >> generated" } : undefined;
     const first = hostIn(repo.dir, { execute: shellThenHang });
-    const runId = await started(first, "cat .env >> log");
+    const runId = await started(first, "cat .env >> log", { setup });
     await waitFor("the edit", () => existsSync(join(first.stateDir, "worktrees", runId, "log")));
     await first.close();
 

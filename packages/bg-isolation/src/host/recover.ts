@@ -3,9 +3,11 @@ import type { ResumeCandidate, RunResult } from "../api/results.js";
 import { messageOf, unlessMissing } from "../faults.js";
 import { describeRun } from "../journal/describe.js";
 import type { Outcome } from "../journal/events.js";
-import { isIsolated, type Run } from "../journal/state.js";
-import { removeFolder } from "../worktree/remove.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { worktreeListLock } from "../worktree/git.js";
+import { clearGitLocks, removeFolder } from "../worktree/remove.js";
 import type { Host } from "./host.js";
+import { clearStaleLock } from "./lease.js";
 
 const HOST_DIED: Outcome = {
   status: "interrupted",
@@ -38,8 +40,9 @@ export async function scanResumeCandidates(host: Host): Promise<ResumeCandidate[
   const candidates: ResumeCandidate[] = [];
   for (const run of host.journal.state.runs.values()) {
     if (run.cwd !== workspace || run.phase !== "ended") continue;
-    if (run.folder === "removing") await finishRemoval(host, run);
-    if (run.outcome?.status !== "interrupted" || run.discarded) continue;
+    const isInterrupted = run.outcome?.status === "interrupted" && !run.discarded;
+    if (isIsolated(run) && (isInterrupted || run.folder === "removing")) await tidyUp(host, run);
+    if (!isInterrupted || run.phase !== "ended") continue;
     const verdict = await judgeResume(run);
     if (verdict.canResume || !run.acknowledged)
       candidates.push({ ...(describeRun(run) as RunResult), ...verdict });
@@ -63,14 +66,19 @@ export async function judgeResume(run: Run): Promise<{ canResume: boolean; reaso
   };
 }
 
-async function finishRemoval(host: Host, run: Run): Promise<void> {
+/** Removes what a dead host left of a run, short of its work: a half-removed folder, and locks. */
+async function tidyUp(host: Host, run: IsolatedRun): Promise<void> {
+  const { worktree } = run;
   try {
     await host.takeTurn(run.runId, async () => {
       await host.journal.refresh();
-      if (isIsolated(run) && run.phase === "ended" && run.folder === "removing")
-        await removeFolder(host.journal, run);
+      if (run.phase !== "ended") return;
+      if (run.folder === "removing") await removeFolder(host.journal, run);
+      else await clearGitLocks(worktree);
     });
+    const lock = worktreeListLock(worktree);
+    if (await unlessMissing(lstat(`${lock}.lock`))) await clearStaleLock(lock);
   } catch (error) {
-    host.noticeOnce(`Could not remove ${run.worktree?.path}: ${messageOf(error)}`);
+    host.noticeOnce(`Could not clean up ${worktree.path}: ${messageOf(error)}`);
   }
 }

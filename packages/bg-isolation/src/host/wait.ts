@@ -28,7 +28,8 @@ export async function waitForRun(
   signal?.addEventListener("abort", forward);
   try {
     for (;;) {
-      await Promise.race([host.live.done(runId), givenUp]);
+      const done = host.live.done(runId);
+      if (done) await Promise.race([done, givenUp]);
       await catchUp(host);
       const run = host.journal.state.runs.get(runId);
       if (!run) return { status: "not-found", runId };

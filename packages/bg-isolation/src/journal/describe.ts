@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import type { RunInfo, ScheduleInfo } from "../api/results.js";
 import type { Run, Schedule } from "./state.js";
 
-/** The refs of a run that no push or branch list shows. */
-export function privateRefs(runId: string): { baseline: string; work: string } {
-  return { baseline: `refs/handrail/runs/${runId}/baseline`, work: `refs/handrail/runs/${runId}/work` };
+/** The run's ref that no push or list of branches shows. It holds first the baseline, then the work above it. */
+export function privateRef(runId: string): string {
+  return `refs/handrail/runs/${runId}`;
 }
 
 /** Turns paths from the top of the checkout into paths from the workspace. */
@@ -32,8 +32,8 @@ export function describeRun(run: Run): RunInfo {
     endedAt: run.endedAt,
     summary: outcome?.summary,
     error: outcome?.error,
-    branch: !saved || saved.tip ? run.branch : undefined,
-    ref: saved?.work && !saved.tip ? privateRefs(run.runId).work : undefined,
+    branch: (saved ? saved.tip : hasFolder) ? run.branch : undefined,
+    ref: saved?.work && !saved.tip ? privateRef(run.runId) : undefined,
     worktreePath: hasFolder ? worktree?.path : undefined,
     note: saved?.note,
     unseen: relative(run.unseen),

@@ -140,7 +140,12 @@ function changeOf(run: Run, event: RunEvent & { at: number }): Partial<Run> {
       if (!isActive || event.lease !== run.lease) return {};
       return { phase: "ended", outcome: event.outcome, endedAt: event.at };
     case "resumed":
-      return { ...NEW_ATTEMPT, lease: event.lease, folder: event.fresh ? "fresh" : run.folder };
+      return {
+        ...NEW_ATTEMPT,
+        lease: event.lease,
+        folder: event.fresh ? "fresh" : run.folder,
+        saved: run.saved?.work ? run.saved : undefined,
+      };
     case "cancel-requested":
       return { cancelRequested: true };
     case "acknowledged":

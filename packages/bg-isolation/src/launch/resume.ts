@@ -4,6 +4,7 @@ import type { Host } from "../host/host.js";
 import { catchUp, judgeResume } from "../host/recover.js";
 import { describeRun } from "../journal/describe.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { whyBranchMustStay } from "../worktree/refs.js";
 import { clearGitLocks, removeFolder } from "../worktree/remove.js";
 import { enqueue } from "./lifecycle.js";
 import { CLOSED } from "./start.js";
@@ -37,7 +38,8 @@ async function obstacleTo(host: Host, run: Run): Promise<string | undefined> {
   if (status !== "interrupted")
     return `Its status is "${status}", and only an interrupted run can be resumed.`;
   const { canResume, reason } = await judgeResume(run);
-  return canResume ? undefined : reason;
+  if (!canResume) return reason;
+  return isIsolated(run) ? whyBranchMustStay(run) : undefined;
 }
 
 async function reopen(host: Host, run: IsolatedRun): Promise<StartResult> {

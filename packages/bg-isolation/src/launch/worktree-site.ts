@@ -4,9 +4,10 @@ import type { Host } from "../host/host.js";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { IsolatedRun } from "../journal/state.js";
 import { saveWork } from "../save/save.js";
-import { type Created, createWorktree } from "../worktree/create.js";
+import { type Contents, createWorktree } from "../worktree/create.js";
 import { prepareWorktree } from "../worktree/prepare.js";
-import { deleteRefs, removeFolder } from "../worktree/remove.js";
+import { deleteRefs } from "../worktree/refs.js";
+import { removeFolder } from "../worktree/remove.js";
 import type { Site } from "./site.js";
 
 /** The error of a start that could not get its worktree, with the way on. */
@@ -17,13 +18,13 @@ export function isolationFailure(reason: string): string {
 /** The stages of a run in a worktree. */
 export function worktreeSite(host: Host, worktree: Worktree): Site {
   const { journal } = host;
-  let created: Created | undefined;
+  let contents: Contents | undefined;
   return {
     cwd: resolve(worktree.path, worktree.prefix),
     async open(run: IsolatedRun) {
       try {
-        created = await createWorktree(run);
-        await journal.append({ type: "opened", runId: run.runId, unseen: created.unseen });
+        contents = await createWorktree(run);
+        await journal.append({ type: "opened", runId: run.runId, unseen: contents.unseen });
       } catch (cause) {
         const leftover = await abandon(host, run).then(
           () => "",
@@ -34,13 +35,15 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
       }
     },
     async prepare(run: IsolatedRun, signal) {
-      if (!created) return;
-      const baseline = await prepareWorktree(run, created, signal);
+      // A resumed run whose folder was still there needs no second preparation.
+      if (!contents) return;
+      const baseline = await prepareWorktree(run, contents, signal);
       await journal.append({ type: "prepared", runId: run.runId, baseline });
     },
     async finish(run: IsolatedRun, outcome, straggler) {
+      const { lease } = run;
       // It may finish a write yet, so the folder stays until it has stopped.
-      straggler?.then(() => tidyLate(host, run, run.lease));
+      straggler?.then(() => tidyLate(host, run, lease));
       try {
         await (run.folder === "used" ? settle(host, run, outcome, !straggler) : abandon(host, run, outcome));
         return outcome;
@@ -67,11 +70,9 @@ async function settle(
 
 /** Takes back a worktree in which `execute` never ran. What an earlier attempt saved stays. */
 async function abandon({ journal }: Host, run: IsolatedRun, outcome?: Outcome): Promise<void> {
-  const { runId, saved } = run;
-  const [refs] = await Promise.allSettled([saved?.work ? undefined : deleteRefs(run)]);
+  const [refs] = await Promise.allSettled([run.saved?.work ? undefined : deleteRefs(run)]);
   await removeFolder(journal, run, outcome);
   if (refs.status === "rejected") throw refs.reason;
-  if (!saved?.work) await journal.append({ type: "saved", runId, saved: {} });
 }
 
 function unsaved(run: IsolatedRun, outcome: Outcome, cause: unknown): Outcome {

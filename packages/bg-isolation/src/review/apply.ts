@@ -1,3 +1,4 @@
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decodePath, encodePath } from "@handrail/git-runner";
 import {
@@ -46,7 +47,7 @@ function planMerge(
   worktree: Worktree,
   changes: TreeChange[],
 ): Promise<{ writes: FileChange<Buffer>[]; conflicts: string[] }> {
-  return withScratch(async (dir) => {
+  return withScratch(tmpdir(), async (dir) => {
     const [oldDir, newDir] = [join(dir, "before"), join(dir, "after")];
     await checkOut(
       worktree,

@@ -4,7 +4,7 @@ import { unlessMissing } from "../faults.js";
 import type { Baseline, Worktree } from "../journal/events.js";
 import { locate } from "../worktree/carry.js";
 import { type Git, inWorktree } from "../worktree/git.js";
-import { stage, stageEntries, unstage } from "./stage.js";
+import { isNested, stage, stageEntries, unstage } from "./stage.js";
 import { diffTrees, GITLINK, type TreeChange } from "./trees.js";
 
 /** A worktree as a run left it. */
@@ -21,11 +21,9 @@ export interface Snapshot {
 }
 
 /** Whether the set names the path or a folder above it. */
-export function isWithheld(withheld: ReadonlySet<string>, path: string): boolean {
-  return (
-    withheld.has(path) ||
-    [...path.matchAll(/\//g)].some(({ index }) => withheld.has(path.slice(0, index + 1)))
-  );
+export function isCovered(paths: ReadonlySet<string>, path: string): boolean {
+  const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+  return paths.has(path) || folders.some((folder) => paths.has(folder));
 }
 
 /** Stages all that the run left, and writes it as a tree. */
@@ -33,45 +31,38 @@ export async function takeSnapshot(worktree: Worktree, baseline: Baseline): Prom
   const git = inWorktree(worktree);
   const withheld = new Set(baseline.withheld);
   const { head, entries } = await git.status({ ignored: true });
-  const isNew = ({ kind }: StatusEntry): boolean => kind === "untracked" || kind === "ignored";
-  const own = entries.filter((entry) => !(isNew(entry) && isWithheld(withheld, entry.path)));
-  const ignored = own.filter(({ kind }) => kind === "ignored");
-  const visible = own.filter(({ kind }) => kind !== "ignored");
-  const isNested = ({ path, submodule, worktreeMode }: StatusEntry): boolean =>
-    path.endsWith("/") || (submodule !== null && worktreeMode === GITLINK);
-  await stageEntries(
-    git,
-    visible.filter((entry) => !isNested(entry) && (entry.kind !== "changed" || entry.unstaged !== ".")),
-  );
+  const isWithheld = ({ path }: { path: string }): boolean => isCovered(withheld, path);
+  const ignored = entries.filter((entry) => entry.kind === "ignored" && !isWithheld(entry));
+  const exposed = new Set(entries.filter((entry) => entry.kind === "untracked" && isWithheld(entry)));
+  const edited = entries.filter((entry) => isUnstaged(entry) && !isNested(entry) && !exposed.has(entry));
+  await stageEntries(git, edited);
+  let { tree, changes } = await writeIndex(git, baseline);
 
-  let tree = await git.text(["write-tree"]);
-  let changes = await diffTrees(git, baseline.commit, tree);
-  const forced = changes.filter(({ path, before }) => !before && isWithheld(withheld, path));
+  const forced = changes.filter((change) => !change.before && isWithheld(change));
   // A file that the run only untracked and ignored is still there, and `apply` must not delete the person's copy.
-  const ignoredPaths = new Set(ignored.map(({ path }) => path));
-  const hidden = changes.filter(({ path, after }) => !after && isWithheld(ignoredPaths, path));
+  const leftOut = new Set(ignored.map(({ path }) => path));
+  const hidden = changes.filter(({ path, after }) => !after && isCovered(leftOut, path));
   if (forced.length + hidden.length > 0) {
-    await unstage(
-      git,
-      forced.map(({ path }) => path),
-    );
-    await stage(
-      git,
-      hidden.map(({ path }) => path),
-    );
-    tree = await git.text(["write-tree"]);
-    changes = await diffTrees(git, baseline.commit, tree);
+    await unstage(git, forced);
+    await stage(git, hidden);
+    ({ tree, changes } = await writeIndex(git, baseline));
   }
-  for (const { path } of hidden) ignoredPaths.delete(path);
+  for (const { path } of hidden) leftOut.delete(path);
+  for (const { path } of [...forced, ...exposed]) leftOut.add(path);
+
   const links = changes.filter(({ after }) => after?.mode === GITLINK);
-  const nested = [...visible.filter(isNested), ...links].map(({ path }) => path.replace(/\/$/, ""));
-  return {
-    tree,
-    changes,
-    head,
-    leftOut: [...ignoredPaths, ...forced.map(({ path }) => path)],
-    nested: [...new Set([...nested, ...(await filledPlaceholders(git, worktree))])],
-  };
+  const nested = [...entries.filter(isNested), ...links].map(({ path }) => path.replace(/\/$/, ""));
+  const filled = await filledPlaceholders(git, worktree);
+  return { tree, changes, head, leftOut: [...leftOut], nested: [...new Set([...nested, ...filled])] };
+}
+
+function isUnstaged({ kind, unstaged }: StatusEntry): boolean {
+  return kind === "changed" ? unstaged !== "." : kind !== "ignored";
+}
+
+async function writeIndex(git: Git, baseline: Baseline): Promise<Pick<Snapshot, "tree" | "changes">> {
+  const tree = await git.text(["write-tree"]);
+  return { tree, changes: await diffTrees(git, baseline.commit, tree) };
 }
 
 /** A submodule is an empty folder in a new worktree, and git does not report what a run writes into it. */

@@ -1,5 +1,4 @@
 import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decodePath, encodePath, type GitObject } from "@handrail/git-runner";
 import type { Git } from "../worktree/git.js";
@@ -16,6 +15,11 @@ export interface TreeChange {
 
 /** What to put at a path of an index, or `null` to take the path out. */
 export type Entry = [path: string, object: GitObject | null];
+
+/** The id of a commit's tree. */
+export function treeOf(git: Git, commit: string): Promise<string> {
+  return git.text(["rev-parse", `${commit}^{tree}`]);
+}
 
 /** The paths in which two trees or commits differ. */
 export async function diffTrees(git: Git, from: string, to: string): Promise<TreeChange[]> {
@@ -58,7 +62,7 @@ export function indexInfo(entries: Entry[], anyId: string): Buffer {
 }
 
 /** Runs `action` with a private folder below `parent`, which is removed afterwards. */
-export async function withScratch<T>(action: (dir: string) => Promise<T>, parent = tmpdir()): Promise<T> {
+export async function withScratch<T>(parent: string, action: (dir: string) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(parent, "handrail-"));
   try {
     return await action(dir);

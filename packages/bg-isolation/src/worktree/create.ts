@@ -8,7 +8,7 @@ import { Git, inWorktree, withWorktreeList } from "./git.js";
 import { listIncluded } from "./include.js";
 
 /** What went into a new worktree besides its commit. Paths start at its top. */
-export interface Created {
+export interface Contents {
   carried: StatusEntry[];
   included: string[];
   /** Undefined for a resumed run, which sees what its first attempt saw. */
@@ -18,7 +18,7 @@ export interface Created {
 const ADD_TRIES = 3;
 
 /** Makes the run's branch and worktree, with the person's edits or else the work of an earlier attempt. */
-export async function createWorktree(run: IsolatedRun): Promise<Created> {
+export async function createWorktree(run: IsolatedRun): Promise<Contents> {
   const { worktree, request } = run;
   const person = new Git(worktree.root);
   // Both are awaited to their end, so that a clean-up never races with the checkout.
@@ -40,7 +40,7 @@ async function takeEdits(
   run: IsolatedRun,
   entries: StatusEntry[],
   carry: boolean,
-): Promise<Omit<Created, "included">> {
+): Promise<Omit<Contents, "included">> {
   return carry
     ? carryIn(run.worktree, entries)
     : { carried: [], unseen: [...new Set(entries.map(({ path }) => path))] };
@@ -51,7 +51,7 @@ async function checkOut(person: Git, run: IsolatedRun): Promise<void> {
   const { worktree } = run;
   await mkdir(dirname(worktree.path), { recursive: true, mode: 0o700 });
   await withWorktreeList(worktree, () => register(person, run));
-  await inWorktree(worktree).update(["read-tree", "--reset", "-u", "HEAD"]);
+  await inWorktree(worktree).bytes(["read-tree", "--reset", "-u", "HEAD"]);
 }
 
 async function register(person: Git, run: IsolatedRun): Promise<void> {

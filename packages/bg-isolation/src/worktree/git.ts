@@ -11,6 +11,7 @@ const MAX_OUTPUT_BYTES = 2 ** 30;
 const SETTINGS = Object.entries({
   "core.hooksPath": devNull,
   "core.fsmonitor": "false",
+  "core.splitIndex": "false",
   "core.safecrlf": "false",
   "core.fsync": "loose-object,reference",
   "core.fsyncMethod": "batch",
@@ -80,7 +81,12 @@ export function adminDir({ commonDir, path }: Worktree): string {
   return join(commonDir, "worktrees", basename(path));
 }
 
+/** The path of the lock that {@link withWorktreeList} takes. */
+export function worktreeListLock({ commonDir }: Worktree): string {
+  return join(commonDir, "handrail-worktrees");
+}
+
 /** Git reads the list of worktrees without a lock, and dies on an entry that another process has half written. */
-export function withWorktreeList<T>({ commonDir }: Worktree, action: () => Promise<T>): Promise<T> {
-  return withLock(join(commonDir, "handrail-worktrees"), action, { timeoutMs: TIMEOUT_MS });
+export function withWorktreeList<T>(worktree: Worktree, action: () => Promise<T>): Promise<T> {
+  return withLock(worktreeListLock(worktree), action, { timeoutMs: TIMEOUT_MS });
 }

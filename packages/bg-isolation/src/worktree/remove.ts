@@ -1,11 +1,10 @@
 import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { unlessMissing } from "../faults.js";
-import { privateRefs } from "../journal/describe.js";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { Journal } from "../journal/journal.js";
 import type { IsolatedRun } from "../journal/state.js";
-import { adminDir, inRepository, withWorktreeList } from "./git.js";
+import { adminDir, withWorktreeList } from "./git.js";
 
 /**
  * Removes the worktree and git's entry for it. It runs no git, so a scan can finish it after a crash, and it never
@@ -50,35 +49,4 @@ async function makeWritable(path: Buffer): Promise<void> {
 /** Removes the locks that a git of the run's left when it was killed. Only for a run that has stopped. */
 export async function clearGitLocks(worktree: Worktree): Promise<void> {
   for (const name of ["index.lock", "HEAD.lock"]) await unlessMissing(unlink(join(adminDir(worktree), name)));
-}
-
-/** The ids of those of the run's refs that exist, by their full names. */
-export async function readRefs({ worktree, branch, runId }: IsolatedRun): Promise<Map<string, string>> {
-  const names = [`refs/heads/${branch}`, ...Object.values(privateRefs(runId))];
-  const lines = await inRepository(worktree).text([
-    "for-each-ref",
-    "--format=%(refname) %(objectname)",
-    ...names,
-  ]);
-  const refs = lines.split("\n").map((line) => line.split(" ") as [string, string]);
-  return new Map(refs.filter(([name]) => names.includes(name)));
-}
-
-/** Deletes the run's branch and private refs, all or none. */
-export async function deleteRefs(run: IsolatedRun): Promise<void> {
-  const commands = [...(await readRefs(run))].map(([name, id]) => `delete ${name} ${id}\n`);
-  if (commands.length > 0)
-    await inRepository(run.worktree).update(["update-ref", "--stdin"], commands.join(""));
-}
-
-/** The folder, other than the run's own, in which someone has the run's branch checked out. */
-export async function findOtherCheckout({ worktree, branch }: IsolatedRun): Promise<string | undefined> {
-  const list = await withWorktreeList(worktree, () =>
-    inRepository(worktree).text(["worktree", "list", "--porcelain"]),
-  );
-  return list
-    .split("\n\n")
-    .filter((entry) => entry.split("\n").includes(`branch refs/heads/${branch}`))
-    .map((entry) => entry.slice("worktree ".length, entry.lastIndexOf("\nHEAD ")))
-    .find((path) => path !== worktree.path);
 }
