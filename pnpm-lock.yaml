@@ -77,6 +77,9 @@ importers:
       '@handrail/agent-core':
         specifier: workspace:^
         version: link:../../packages/agent-core
+      '@handrail/git-runner':
+        specifier: workspace:^
+        version: link:../../packages/git-runner
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
