@@ -2,32 +2,41 @@ import { tmpRepo } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { plainFolder, toolbox } from "./toolbox.js";
 
-test.each(["../secret", "../work-other/a", "file-link", "folder-link/secret", "folder-link/new/a", "dangling"])(
-  "no file tool leaves the workspace through %s",
-  async (path) => {
-    const outer = plainFolder({ secret: "hidden", "work/a": "", "work-other/a": "hidden" });
-    outer.sh("cd work && ln -s ../secret file-link && ln -s .. folder-link && ln -s ../absent dangling");
-    const snapshot = (): string => outer.sh("find . | sort; cat secret work-other/a");
-    const before = snapshot();
-    const { call, asked } = toolbox(outer.path("work"));
-    const input = { path, content: "x", old_string: "hidden", new_string: "x", pattern: "hidden" };
-    for (const tool of ["read_file", "list_files", "search", "write_file", "edit_file"]) {
-      expect(await call(tool, input)).toMatchObject({ status: "refused", summary: "outside the workspace" });
-    }
-    expect((await call("search", { pattern: "hidden" })).output).toBe("[No matches.]");
-    expect(asked).toEqual([]);
-    expect(snapshot()).toBe(before);
-  },
-);
+test.each([
+  "../secret",
+  "../work-other/a",
+  "file-link",
+  "folder-link/secret",
+  "folder-link/new/a",
+  "dangling",
+])("no file tool leaves the workspace through %s", async (path) => {
+  const outer = plainFolder({ secret: "hidden", "work/a": "", "work-other/a": "hidden" });
+  outer.sh("cd work && ln -s ../secret file-link && ln -s .. folder-link && ln -s ../absent dangling");
+  const snapshot = (): string => outer.sh("find . | sort; cat secret work-other/a");
+  const before = snapshot();
+  const { call, asked } = toolbox(outer.path("work"));
+  const input = { path, content: "x", old_string: "hidden", new_string: "x", pattern: "hidden" };
+  for (const tool of ["read_file", "list_files", "search", "write_file", "edit_file"]) {
+    expect(await call(tool, input)).toMatchObject({ status: "refused", summary: "outside the workspace" });
+  }
+  expect((await call("search", { pattern: "hidden" })).output).toBe("[No matches.]");
+  expect(asked).toEqual([]);
+  expect(snapshot()).toBe(before);
+});
 
-test.each([".git/config", ".GIT/hooks/x", "sub/.git", "hooks/pre-commit", "bare/config", ".minimal-agent/sessions/a", "state/a"])(
-  "nothing is written to %s",
-  async (path) => {
-    const repo = tmpRepo();
-    repo.sh("ln -s .git/hooks hooks && ln -s .minimal-agent state && git init -q --bare bare");
-    expect((await toolbox(repo.dir).call("write_file", { path, content: "x" })).status).toBe("refused");
-  },
-);
+test.each([
+  ".git/config",
+  ".GIT/hooks/x",
+  "sub/.git",
+  "hooks/pre-commit",
+  "bare/config",
+  ".minimal-agent/sessions/a",
+  "state/a",
+])("nothing is written to %s", async (path) => {
+  const repo = tmpRepo();
+  repo.sh("ln -s .git/hooks hooks && ln -s .minimal-agent state && git init -q --bare bare");
+  expect((await toolbox(repo.dir).call("write_file", { path, content: "x" })).status).toBe("refused");
+});
 
 test("ordinary paths work: odd names, absolute ones, and links that stay inside", async () => {
   const outer = plainFolder({ "work/real.txt": "" });

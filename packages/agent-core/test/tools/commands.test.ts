@@ -4,7 +4,8 @@ import { plainFolder, toolbox } from "./toolbox.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
-const run = (command: string, more = {}) => toolbox(plainFolder().dir).call("run_shell", { command, ...more });
+const run = (command: string, more = {}) =>
+  toolbox(plainFolder().dir).call("run_shell", { command, ...more });
 
 describe("run_shell", () => {
   test("gives both streams and the exit code", async () => {
@@ -29,11 +30,15 @@ describe("run_shell", () => {
   });
 
   test("has a deadline", async () => {
-    expect(await run("sleep 100", { timeout_seconds: 0.1 })).toMatchObject({ status: "error", summary: "timed out after 0.1 s" });
+    expect(await run("sleep 100", { timeout_seconds: 0.1 })).toMatchObject({
+      status: "error",
+      summary: "timed out after 0.1 s",
+    });
   });
 
   test("keeps the model keys and the bot token from the command", async () => {
-    for (const name of ["AI_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "TELEGRAM_BOT_TOKEN"]) vi.stubEnv(name, "s3cret");
+    for (const name of ["AI_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "TELEGRAM_BOT_TOKEN"])
+      vi.stubEnv(name, "s3cret");
     vi.stubEnv("ORDINARY", "visible");
     expect((await run("env | grep -e s3cret -e ^ORDINARY")).output).toBe("ORDINARY=visible\n[exit code 0]");
   });

@@ -23,9 +23,14 @@ test("the commit holds what any tool changed, and none of the person's lines", a
   const { call, asked } = toolbox(repo.dir);
   await call("edit_file", { path: "shared.txt", old_string: "two", new_string: "agent" });
   expect(asked).toEqual([]);
-  expect((await call("run_shell", { command: "mv old.txt new.txt; false" })).changed?.sort()).toEqual(["new.txt", "old.txt"]);
+  expect((await call("run_shell", { command: "mv old.txt new.txt; false" })).changed?.sort()).toEqual([
+    "new.txt",
+    "old.txt",
+  ]);
 
-  expect((await call("git_commit", { message: "Work" })).summary).toBe(`committed 3 files as ${repo.head().slice(0, 7)}`);
+  expect((await call("git_commit", { message: "Work" })).summary).toBe(
+    `committed 3 files as ${repo.head().slice(0, 7)}`,
+  );
   expect(repo.git("show", "HEAD:shared.txt")).toBe("one\nagent\n");
   expect(repo.status()).toEqual([" M shared.txt", "?? notes.txt"]);
   expect((await call("git_commit", { message: "Again" })).summary).toBe("nothing to commit");
@@ -59,7 +64,10 @@ describe("git commit through the shell", () => {
     const repo = tmpRepo({ "app/a.txt": "" });
     repo.write({ [path]: "mine" });
     const { call, asked } = toolbox(repo.path("app"));
-    expect(await call("run_shell", { command })).toMatchObject({ status: "refused", output: expect.stringContaining("git_commit") });
+    expect(await call("run_shell", { command })).toMatchObject({
+      status: "refused",
+      output: expect.stringContaining("git_commit"),
+    });
     expect(asked).toEqual([]);
     expect((await call("run_shell", { command: "echo git commit" })).status).toBe("ok");
   });
@@ -81,10 +89,16 @@ describe("a protected checkout", () => {
     ["run_tests", { command }],
     ["run_tests", {}],
   ])("is not rewritten by %s %j, and nobody is asked", async (tool, input) => {
-    const repo = tmpRepo({ "a.txt": "", "package.json": JSON.stringify({ scripts: { pretest: command, test: "true" } }) });
+    const repo = tmpRepo({
+      "a.txt": "",
+      "package.json": JSON.stringify({ scripts: { pretest: command, test: "true" } }),
+    });
     repo.write({ "a.txt": "mine" });
     const { call, asked } = toolbox(repo.dir, { sourceCheckout: repo.dir });
-    expect(await call(tool, input)).toMatchObject({ status: "refused", output: expect.stringContaining(repo.dir) });
+    expect(await call(tool, input)).toMatchObject({
+      status: "refused",
+      output: expect.stringContaining(repo.dir),
+    });
     expect(asked).toEqual([]);
     expect(repo.read("a.txt")).toBe("mine");
   });

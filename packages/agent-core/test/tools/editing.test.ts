@@ -23,7 +23,10 @@ describe.each(FORMS)("a file saved as %s", (_, save) => {
   ])("keeps its form and mode through %s", async (tool, input) => {
     const folder = plainFolder({ "a.txt": save("café €\none\ntwo\nend") });
     folder.sh("chmod 750 a.txt");
-    expect(await toolbox(folder.dir).call(tool, { path: "a.txt", ...input })).toMatchObject({ status: "ok", summary: "+2 -1" });
+    expect(await toolbox(folder.dir).call(tool, { path: "a.txt", ...input })).toMatchObject({
+      status: "ok",
+      summary: "+2 -1",
+    });
     expect(readFileSync(folder.path("a.txt"))).toEqual(save("café €\none\n$& ü\n2\nend"));
     expect(statSync(folder.path("a.txt")).mode & 0o777).toBe(0o750);
   });
@@ -31,13 +34,19 @@ describe.each(FORMS)("a file saved as %s", (_, save) => {
 
 describe("edit_file", () => {
   test("keeps each line's ending in a file that mixes them", async () => {
-    const { bytes } = await edit("a\nb\r\nc\nd\r\n", { old_string: "a\nb\nc\nd\n", new_string: "a\nb1\nb2\nc\nd\n" });
+    const { bytes } = await edit("a\nb\r\nc\nd\r\n", {
+      old_string: "a\nb\nc\nd\n",
+      new_string: "a\nb1\nb2\nc\nd\n",
+    });
     expect(bytes.toString()).toBe("a\nb1\r\nb2\r\nc\nd\r\n");
   });
 
   test("keeps the bytes of a code page that it does not know", async () => {
     const high = Buffer.from(Array.from({ length: 128 }, (_, index) => 128 + index));
-    const { bytes } = await edit(Buffer.concat([high, Buffer.from("old")]), { old_string: "old", new_string: "new" });
+    const { bytes } = await edit(Buffer.concat([high, Buffer.from("old")]), {
+      old_string: "old",
+      new_string: "new",
+    });
     expect(bytes).toEqual(Buffer.concat([high, Buffer.from("new")]));
   });
 
@@ -56,8 +65,18 @@ describe("edit_file", () => {
   test.each([
     ["several matches", "x\ny\nx\n", "x", "2 times (lines 1, 3)"],
     ["overlapping matches", "aaa", "aa", "2 times"],
-    ["other white space", "top\n\tif (a) {\n\t\tgo();\n", "  if (a) {\n    go();", "line 2, differs only in white space:\n\tif (a) {\n\t\tgo();"],
-    ["a near miss", "let a;\nconst total = sum(items);\n", "const total = add(items);", "line 2, is this:\nconst total = sum(items);"],
+    [
+      "other white space",
+      "top\n\tif (a) {\n\t\tgo();\n",
+      "  if (a) {\n    go();",
+      "line 2, differs only in white space:\n\tif (a) {\n\t\tgo();",
+    ],
+    [
+      "a near miss",
+      "let a;\nconst total = sum(items);\n",
+      "const total = add(items);",
+      "line 2, is this:\nconst total = sum(items);",
+    ],
     ["nothing alike", "abc", "xyz", "Nothing in it comes near"],
     ["a binary file", "a\0b", "a", "binary"],
     ["a character that the encoding lacks", Buffer.from("café", "latin1"), "caf", 'cannot hold "語"'],
@@ -74,7 +93,9 @@ describe("edit_file", () => {
 describe("outside a repository", () => {
   test("an edit asks first, with its diff, and a no reaches the model with its reason", async () => {
     const folder = plainFolder();
-    const { call, asked } = toolbox(folder.dir, { approve: async () => ({ status: "denied", reason: "use docs/" }) });
+    const { call, asked } = toolbox(folder.dir, {
+      approve: async () => ({ status: "denied", reason: "use docs/" }),
+    });
     const result = await call("write_file", { path: "new/a.txt", content: "hi\n" });
     expect(result).toMatchObject({ status: "refused", output: expect.stringContaining("use docs/") });
     expect(asked).toMatchObject([{ kind: "edit", diff: expect.stringContaining("+hi") }]);
@@ -95,6 +116,9 @@ describe("outside a repository", () => {
 
   test("git_commit says why it cannot work", async () => {
     const result = await toolbox(plainFolder().dir).call("git_commit", { message: "Save" });
-    expect(result).toMatchObject({ status: "error", output: expect.stringContaining("not a git repository") });
+    expect(result).toMatchObject({
+      status: "error",
+      output: expect.stringContaining("not a git repository"),
+    });
   });
 });

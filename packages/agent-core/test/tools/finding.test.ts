@@ -10,20 +10,42 @@ describe("list_files", () => {
     });
     repo.git("worktree", "add", "-q", "linked");
     repo.write({ ".git/info/exclude": "private*\n/linked\n" });
-    const names = ["a.log", "A.LOG", "keep.log", "top.txt", "build/x", "build/y.log", "generated/x", "#odd", "private.md", "...", "[id].ts"];
-    for (const prefix of ["", "app/", "linked/"]) repo.write(Object.fromEntries(names.map((name) => [prefix + name, ""])));
+    const names = [
+      "a.log",
+      "A.LOG",
+      "keep.log",
+      "top.txt",
+      "build/x",
+      "build/y.log",
+      "generated/x",
+      "#odd",
+      "private.md",
+      "...",
+      "[id].ts",
+    ];
+    for (const prefix of ["", "app/", "linked/"])
+      repo.write(Object.fromEntries(names.map((name) => [prefix + name, ""])));
 
     const { output } = await toolbox(repo.path(place)).call("list_files");
-    const fromGit = repo.git("-C", place, "ls-files", "-zco", "--exclude-standard").split("\0").filter(Boolean);
+    const fromGit = repo
+      .git("-C", place, "ls-files", "-zco", "--exclude-standard")
+      .split("\0")
+      .filter(Boolean);
     expect(output.split("\n").filter((line) => !line.endsWith("/"))).toEqual(fromGit.sort());
   });
 
   test("lists an ignored folder when asked for it, and never the agent's state or a linked folder", async () => {
-    const folder = plainFolder({ ".gitignore": "vendor\n", "vendor/lib/a.c": "", ".minimal-agent/sessions/s": "" });
+    const folder = plainFolder({
+      ".gitignore": "vendor\n",
+      "vendor/lib/a.c": "",
+      ".minimal-agent/sessions/s": "",
+    });
     folder.sh("ln -s . loop");
     const { call } = toolbox(folder.dir);
     expect((await call("list_files")).output).toBe(".gitignore\nloop");
-    expect((await toolbox(folder.dir).call("list_files", { path: "vendor" })).output).toBe("vendor/lib/\nvendor/lib/a.c");
+    expect((await toolbox(folder.dir).call("list_files", { path: "vendor" })).output).toBe(
+      "vendor/lib/\nvendor/lib/a.c",
+    );
   });
 
   test("a long listing keeps the top level and says that there is more", async () => {
@@ -54,7 +76,9 @@ describe("search", () => {
 
   test("takes plain text, and explains a bad expression", async () => {
     const { call } = toolbox(plainFolder({ "a.ts": "call(x" }).dir);
-    expect((await call("search", { pattern: "call(", literal: true, path: "a.ts" })).output).toBe("a.ts:1:call(x");
+    expect((await call("search", { pattern: "call(", literal: true, path: "a.ts" })).output).toBe(
+      "a.ts:1:call(x",
+    );
     expect(await call("search", { pattern: "call(" })).toMatchObject({
       status: "error",
       output: expect.stringContaining("Invalid regular expression"),
@@ -62,7 +86,9 @@ describe("search", () => {
   });
 
   test("bounds its output, and shows the match in a long line", async () => {
-    const { call } = toolbox(plainFolder({ "a.js": `${"x".repeat(5000)}needle${"y".repeat(5000)}\n`.repeat(150) }).dir);
+    const { call } = toolbox(
+      plainFolder({ "a.js": `${"x".repeat(5000)}needle${"y".repeat(5000)}\n`.repeat(150) }).dir,
+    );
     const { output } = await call("search", { pattern: "needle" });
     expect(output).toContain("a.js:100:…x");
     expect(output).toMatch(/needley+…\n\[There are more matches/);
@@ -73,6 +99,9 @@ describe("search", () => {
     const { call } = toolbox(plainFolder({ "a.txt": `${"a".repeat(100)}!` }).dir);
     const pattern = "^(a+)+$";
     expect((await call("search", { pattern }, AbortSignal.timeout(300))).summary).toBe("interrupted");
-    expect(await call("search", { pattern })).toMatchObject({ status: "error", output: expect.stringContaining("stopped after") });
+    expect(await call("search", { pattern })).toMatchObject({
+      status: "error",
+      output: expect.stringContaining("stopped after"),
+    });
   });
 });

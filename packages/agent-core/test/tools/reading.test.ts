@@ -45,7 +45,11 @@ describe("read_file", () => {
     ["folder", "error", "is a folder"],
     ["pipe", "error", "not a regular file"],
   ])("says what is the matter with %s", async (path, status, words) => {
-    const folder = plainFolder({ "image.png": Buffer.of(0x89, 0, 1, 2), empty: "", "one-line": "x".repeat(6e6) });
+    const folder = plainFolder({
+      "image.png": Buffer.of(0x89, 0, 1, 2),
+      empty: "",
+      "one-line": "x".repeat(6e6),
+    });
     folder.sh("mkdir folder && mkfifo pipe");
     const result = await toolbox(folder.dir).call("read_file", { path });
     expect(result).toMatchObject({ status, output: expect.stringContaining(words) });

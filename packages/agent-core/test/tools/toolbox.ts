@@ -12,7 +12,10 @@ interface Toolbox {
 }
 
 /** An executor on `workspace`, whose person agrees to everything unless given `approve`. */
-export function toolbox(workspace: string, options: Partial<ExecutorOptions> & { approve?: Approver } = {}): Toolbox {
+export function toolbox(
+  workspace: string,
+  options: Partial<ExecutorOptions> & { approve?: Approver } = {},
+): Toolbox {
   const guard = new GitCommitGuard(workspace);
   const executor = new ToolExecutor({ workspace, stateDir: ".minimal-agent", guard, ...options });
   const asked: ApprovalRequest[] = [];
@@ -20,7 +23,12 @@ export function toolbox(workspace: string, options: Partial<ExecutorOptions> & {
     asked.push(request);
     return options.approve?.(request, signal) ?? { status: "approved" };
   };
-  return { executor, guard, asked, call: (name, input, signal) => executor.execute({ name, input }, { approve, signal }) };
+  return {
+    executor,
+    guard,
+    asked,
+    call: (name, input, signal) => executor.execute({ name, input }, { approve, signal }),
+  };
 }
 
 /** A folder that is not a repository, with `files` in it. */
