@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import {
+  Agent,
+  type AgentOptions,
+  type Approver,
+  type Conversation,
+  isCommand,
+  repair,
+  runCommand,
+} from "@handrail/agent-core";
+import { type Settings, SetupError } from "@handrail/agent-core/settings";
+import type { Options, RepairOptions } from "./options.js";
+import type { View } from "./screen/view.js";
+
+/** How one piece of work is stopped, and who answers its questions. */
+interface Control {
+  signal: AbortSignal;
+  approve: Approver;
+}
+
+/** An agent and its current conversation. This module loads the model libraries, so the modes import it late. */
+export class Session {
+  private constructor(
+    readonly agent: Agent,
+    public conversation: Conversation,
+    private readonly view: View,
+  ) {}
+
+  /** Starts the agent and opens the conversation that the options name. */
+  static async start(
+    options: Options,
+    settings: Settings,
+    view: View,
+    model?: AgentOptions["model"],
+  ): Promise<Session> {
+    const agent = await Agent.create({
+      workspace: resolve(options.directory),
+      stateDir: resolve(options.directory, settings.get("MINIMAL_AGENT_DIR") ?? ".minimal-agent"),
+      settings,
+      model,
+      gitignore: options.gitignore,
+      protect: options.protect?.map((folder) => resolve(folder)),
+      allowSelfUpdate: options.allowSelfUpdate,
+      entryUrl: import.meta.url,
+      onNotice: (text) => view({ type: "notice", text }),
+      onRunEnd: (report) => view({ type: "run", ...report }),
+    });
+    const conversation = await openConversation(agent, options);
+    view({ type: "session", id: conversation.id, model: conversation.modelName });
+    return new Session(agent, conversation, view);
+  }
+
+  /** Takes a prompt or a slash command, and says whether it succeeded. */
+  async submit(line: string, control: Control): Promise<boolean> {
+    const { agent, conversation, view } = this;
+    const io = { ...control, onEvent: view };
+    if (!isCommand(line)) {
+      const result = await conversation.send(line, io);
+      view({ type: "result", ...result });
+      return result.status === "done";
+    }
+    const { conversation: next = conversation, ...result } = await runCommand(line, {
+      agent,
+      conversation,
+      ...io,
+    });
+    this.conversation = next;
+    view({ type: "command", ...result });
+    if (next !== conversation) view({ type: "session", id: next.id, model: next.modelName });
+    return result.status === "ok";
+  }
+
+  /** Repairs until the gate passes, and says whether it did. */
+  async repair({ gate, maxAttempts, protectFiles }: RepairOptions, control: Control): Promise<boolean> {
+    const io = { ...control, onEvent: this.view };
+    const result = await repair(this.conversation, { gate, maxAttempts, protect: protectFiles, ...io });
+    this.view({ type: "repair", ...result });
+    return result.passed;
+  }
+}
+
+async function openConversation(agent: Agent, options: Options): Promise<Conversation> {
+  if (!options.continue && !options.resume) return agent.open();
+  const id = options.resume ? await agent.findSession(options.resume) : (await agent.sessions())[0]?.id;
+  if (id === undefined)
+    throw new SetupError("There is no conversation to continue here. Start without --continue.");
+  return agent
+    .open({ id: options.fork ? await agent.fork(id) : id })
+    .catch((cause: NodeJS.ErrnoException) => {
+      if (cause.code !== "SESSION_BUSY") throw cause;
+      throw new SetupError(`Conversation ${id} is open in another process. Add --fork to go on in a copy.`, {
+        cause,
+      });
+    });
+}
