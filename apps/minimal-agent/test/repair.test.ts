@@ -1,0 +1,45 @@
+import { type ModelReply, startModelServer, tmpRepo } from "@handrail/testkit";
+import { expect, test } from "vitest";
+import { call, runAgent } from "./app.js";
+
+async function repairWith(reply: ModelReply, ...flags: string[]) {
+  const repo = tmpRepo({
+    "package.json": JSON.stringify({ scripts: { test: "node value.test.js" } }),
+    "value.js": "module.exports = 1;\n",
+    "value.test.js": 'if (require("./value.js") !== 2) { console.log("expected two"); process.exit(1); }\n',
+  });
+  const server = await startModelServer(({ step }) => (step === 0 ? reply : { text: "It is fixed." }));
+  const run = await runAgent(["repair", "--gate", "npm test", ...flags], {
+    cwd: repo.dir,
+    env: server.env(),
+  });
+  return { ...run, repo, server };
+}
+
+const write = (path: string, content: string): ModelReply => call("write_file", { path, content });
+const FIX = write("value.js", "module.exports = 2;\n");
+
+test("it repairs from the gate's output, and says what is protected", async () => {
+  const { exitCode, stderr, repo, server } = await repairWith(FIX);
+  expect(exitCode).toBe(0);
+  expect(server.requests[0]?.prompt).toContain("expected two");
+  expect(stderr).toMatch(/protect/i);
+  expect(repo.status()).toEqual([" M value.js"]);
+});
+
+test.each([
+  ["value.test.js", write("value.test.js", ""), []],
+  ["package.json", write("package.json", JSON.stringify({ scripts: { test: "true" } })), []],
+  ["value.js", FIX, ["--protect-files", "value.js"]],
+])("a repair that changes the protected %s fails", async (path, reply, flags) => {
+  expect(await repairWith(reply, ...flags)).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining(path),
+  });
+});
+
+test("the model's word does not count", async () => {
+  const { exitCode, server } = await repairWith({ text: "It is fixed." }, "--max-attempts", "1");
+  expect(exitCode).toBe(1);
+  expect(server.requests).toHaveLength(1);
+});

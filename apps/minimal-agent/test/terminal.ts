@@ -1,0 +1,44 @@
+import { stripVTControlCharacters } from "node:util";
+import { type ProgramOptions, startProgram, waitFor } from "@handrail/testkit";
+import { BIN } from "./app.js";
+
+export interface Terminal {
+  /** Every byte that the app sent. */
+  raw(): string;
+  type(keys: string): void;
+  /** Waits for `text` to appear after what was last waited for. */
+  see(text: string): Promise<void>;
+  /** Waits for the prompt, and enters a line. */
+  enter(line: string): Promise<void>;
+  exitCode: Promise<number | null>;
+}
+
+/** Runs the app on a real pseudo-terminal, which util-linux's `script` provides. */
+export function openTerminal(args: string[], { cwd, env }: ProgramOptions): Terminal {
+  const words = [process.execPath, BIN, ...args].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+  const command = `stty cols 100 rows 40; exec ${words.join(" ")}`;
+  const { child, output, finished } = startProgram("script", ["-qefc", command, "/dev/null"], {
+    cwd,
+    env: { TERM: "xterm", SHELL: "/bin/sh", ...env },
+  });
+  let seen = 0;
+
+  const type = (keys: string): void => void child.stdin.write(keys);
+  async function see(text: string): Promise<void> {
+    const unseen = (): string => stripVTControlCharacters(output.stdout).slice(seen);
+    await waitFor(text, () => unseen().includes(text)).catch(() => {
+      throw new Error(`"${text}" did not appear in:\n${unseen()}`);
+    });
+    seen += unseen().indexOf(text) + text.length;
+  }
+  return {
+    raw: () => output.stdout,
+    type,
+    see,
+    async enter(line) {
+      await see("\n> ");
+      type(`${line}\r`);
+    },
+    exitCode: finished.then(({ exitCode }) => exitCode),
+  };
+}
