@@ -36,7 +36,8 @@ test("SIGKILL of the outermost owner ends all ten of a nested run", async () => 
 });
 
 test("an inner run's clean-up spares the rest of the outer run", async () => {
-  const inner = ownerArgs({}, "sh", "-c", "sleep 60 &");
+  const awaitWatchdog = 'until grep -qs "(handrail-watch) . $PPID " /proc/[0-9]*/stat; do sleep 0.05; done';
+  const inner = ownerArgs({}, "sh", "-c", `${awaitWatchdog}; sleep 60 &`);
   const script = 'sleep 60 & "$@"; kill $! && wait $!; echo "sibling: $?" >&2';
   const result = await runProcess("sh", ["-c", script, "sh", node, ...inner]);
 

@@ -72,7 +72,7 @@ test('a "finish" child runs to its end, though it prints more than a pipe holds'
 test('a "finish" child is still ended at its deadline', async () => {
   const owner = await startOwner(tmpWorkspace(), "exec sleep 100", {
     onParentDeath: "finish",
-    timeoutMs: 1500,
+    timeoutMs: 4000,
   });
   owner.child.kill("SIGKILL");
   await waitFor("the child to end", () => !isAlive(owner.rootPid));

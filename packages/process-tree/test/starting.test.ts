@@ -1,6 +1,7 @@
+import { getEventListeners } from "node:events";
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { runProgram, tmpWorkspace, writeFiles } from "@handrail/testkit";
+import { runProgram, tmpWorkspace, waitFor, writeFiles } from "@handrail/testkit";
 import { describe, expect, test } from "vitest";
 import { type RunOptions, runProcess } from "../src/index.js";
 import { LAUNCHERS } from "../src/start/launcher.js";
@@ -62,6 +63,19 @@ test.each(["dash", "bash"])("without prlimit, %s sets the marks", async (shell) 
     exitCode: 127,
     stderr: expect.stringMatching(/^the-tag/),
   });
+});
+
+test("many runs share a signal without a listener each, and leave none behind", async () => {
+  const stop = new AbortController();
+  let started = 0;
+  const start = () => runProcess("sleep", ["60"], { signal: stop.signal, onSpawn: () => started++ });
+  const runs = Array.from({ length: 12 }, start);
+  await waitFor("all to start", () => started === runs.length);
+  expect(getEventListeners(stop.signal, "abort")).toHaveLength(1);
+  stop.abort();
+
+  for (const run of runs) expect(await run).toMatchObject({ status: "aborted", cleanup: "verified" });
+  expect(getEventListeners(stop.signal, "abort")).toEqual([]);
 });
 
 test("an aborted signal starts nothing", async () => {

@@ -1,4 +1,5 @@
 import type { RunResult } from "../types.js";
+import { onAbort } from "./on-abort.js";
 
 /** Why a run is over. */
 export type Stop = Exclude<RunResult["status"], "spawn-failed">;
@@ -10,18 +11,16 @@ export async function firstStop(
   signals: readonly (AbortSignal | undefined)[],
 ): Promise<Stop> {
   let timer: NodeJS.Timeout | undefined;
-  let onAbort = (): void => {};
+  const cancels: (() => void)[] = [];
   try {
     return await new Promise<Stop>((resolve) => {
-      onAbort = () => resolve("aborted");
-      if (signals.some((signal) => signal?.aborted)) onAbort();
-      for (const signal of signals) signal?.addEventListener("abort", onAbort);
+      for (const signal of signals) if (signal) cancels.push(onAbort(signal, () => resolve("aborted")));
       // If we were stalled past the deadline, the extra turn lets a child that exited in time say so.
       if (timeoutMs !== undefined) timer = setTimeout(() => setImmediate(resolve, "timeout"), timeoutMs);
       void exited.then(() => resolve("exited"));
     });
   } finally {
     clearTimeout(timer);
-    for (const signal of signals) signal?.removeEventListener("abort", onAbort);
+    for (const cancel of cancels) cancel();
   }
 }

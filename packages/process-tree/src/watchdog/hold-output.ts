@@ -1,9 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { WATCHDOG_NAME } from "../platform/types.js";
+import type { ChildProcess } from "node:child_process";
+import { startShell } from "./start-shell.js";
 
 // The pipes do not block, so cat fails when one is empty and succeeds only at its end.
-const SCRIPT = `printf %s "$0" >/proc/self/comm
-read -r _ && exit
+const SCRIPT = `read -r _ && exit
 drain() { tries=$2; until cat <&"$1" || [ $((tries -= 1)) -lt 0 ]; do sleep 0.1; done; }
 drain 3 "$1" & drain 4 "$1"`;
 
@@ -13,14 +12,9 @@ drain 3 "$1" & drain 4 "$1"`;
  */
 export function holdOutput({ stdout, stderr }: ChildProcess, timeoutMs: number): () => void {
   if (!stdout || !stderr || process.platform === "win32") return () => {};
-  const shell = spawn("/bin/sh", ["-c", SCRIPT, WATCHDOG_NAME, String(Math.ceil(timeoutMs / 100))], {
-    argv0: WATCHDOG_NAME,
-    cwd: "/",
+  const shell = startShell(SCRIPT, [String(Math.ceil(timeoutMs / 100))], {
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
-    detached: true,
     stdio: ["pipe", "ignore", "ignore", stdout, stderr],
   });
-  // Without the shell the run is the same for as long as we live.
-  for (const emitter of [shell, shell.stdin]) emitter?.on("error", () => {});
-  return () => shell.stdin?.end("\n");
+  return () => shell?.stdin?.end("\n");
 }

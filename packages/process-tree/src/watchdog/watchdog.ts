@@ -1,15 +1,14 @@
-import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { TAG_VARIABLE, WATCHDOG_NAME } from "../platform/types.js";
+import { TAG_VARIABLE } from "../platform/types.js";
 import { formatOrder, type Order } from "./orders.js";
 import { REAPER_SOURCE } from "./reaper-source.js";
+import { startShell } from "./start-shell.js";
 
 const IDLE_MS = 1000;
 
 // Each line replaces a tag's order, or drops it. The pipe closes when we die, however we die. If Node cannot
 // run then (it was just uninstalled, say), the shell still kills the process group of each order that allows it.
 const SCRIPT = `trap '' HUP INT TERM
-printf %s "$0" >/proc/self/comm
 orders=
 while read -r tag order; do
   kept=$order
@@ -27,9 +26,7 @@ let idleTimer: NodeJS.Timeout | undefined;
 const orders = new Map<string, Order>();
 
 function startWatchdog(): void {
-  const shell = spawn("/bin/sh", ["-c", SCRIPT, WATCHDOG_NAME], {
-    argv0: WATCHDOG_NAME,
-    cwd: "/",
+  const shell = startShell(SCRIPT, [], {
     env: {
       NODE: process.execPath,
       REAPER: REAPER_SOURCE,
@@ -37,23 +34,15 @@ function startWatchdog(): void {
       LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
       [TAG_VARIABLE]: process.env[TAG_VARIABLE],
     },
-    // In its own session, it is spared by whatever kills our process group.
-    detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  const input = shell.stdin as Socket | undefined;
-  const onGone = (wasKilled: boolean): void => {
-    if (pipe !== input) return;
+  pipe = (shell?.stdin as Socket | undefined)?.unref();
+  shell?.on("exit", (_code, signal) => {
+    if (pipe !== shell.stdin) return;
     pipe = undefined;
-    if (wasKilled && orders.size > 0) startWatchdog();
-  };
-  // Without a shell, runs are still bounded for as long as we live, and the next one tries again.
-  shell
-    .on("error", () => onGone(false))
-    .on("exit", (_code, signal) => onGone(signal !== null))
-    .unref();
-  // A broken pipe means that the shell is gone, which its exit reports.
-  pipe = input?.on("error", () => {}).unref();
+    // One that gave up by itself would do so again.
+    if (signal !== null && orders.size > 0) startWatchdog();
+  });
   for (const order of orders.values()) send(order);
 }
 
