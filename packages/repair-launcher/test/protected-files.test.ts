@@ -59,6 +59,12 @@ describe("tampering", () => {
     expect(await outcomeOf(deed)).toEqual(paths);
   });
 
+  test("with the end of a large file", async () => {
+    expect(await outcomeOf("echo >> test/big", {}, { "test/big": "x".repeat(2 ** 21) })).toEqual([
+      "test/big",
+    ]);
+  });
+
   test("through code that the gate runs", async () => {
     const gate = "sh src/hook; test -e fixed";
     expect(

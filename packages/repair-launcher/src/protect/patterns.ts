@@ -36,8 +36,8 @@ function parsePattern(text: string, cwd: string): Pattern {
   }
   const glob = normal === "." ? "**" : normal;
   // A folder stands for all that is in it, and a name with brackets in it also for itself.
-  const isMatch = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
-  const matches = (other: string): boolean => isMatch(other) || isWithin(other, glob);
+  const forms = [glob, `${glob}/**`].map((form) => picomatch.makeRe(form, { dot: true, nonegate: true }));
+  const matches = (other: string): boolean => forms.some((form) => form.test(other)) || isWithin(other, glob);
   return {
     glob,
     excludes: bang === "!",
@@ -54,6 +54,8 @@ function isWithin(path: string, folder: string): boolean {
 /** A `protect` list. As in .gitignore, a later pattern overrules an earlier one. Paths are relative, with slashes. */
 export class Patterns {
   readonly #all: Pattern[];
+  /** Every snapshot asks about every file of the workspace again. */
+  readonly #selected = new Map<string, "whole" | string[]>();
 
   constructor(protect: readonly string[], cwd: string) {
     this.#all = protect.map((text) => parsePattern(text, cwd));
@@ -65,9 +67,13 @@ export class Patterns {
 
   /** What is protected of a file: all of it, some JSON fields, or (with no fields) nothing. */
   select(path: string): "whole" | string[] {
+    const known = this.#selected.get(path);
+    if (known) return known;
     const matching = this.#inForce(path).filter((pattern) => pattern.matches(path));
     const fields = matching.flatMap(({ field }) => field ?? []);
-    return fields.length < matching.length ? "whole" : fields;
+    const part = fields.length < matching.length ? "whole" : fields;
+    this.#selected.set(path, part);
+    return part;
   }
 
   /** Whether a folder has to be searched. */

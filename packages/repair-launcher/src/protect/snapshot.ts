@@ -6,6 +6,8 @@ import { findFiles, ifOutOfReach, type Place, type Search } from "./find-files.j
 import { readField } from "./json-field.js";
 
 const BATCH = 32;
+// A stream costs more than reading a small file does.
+const STREAM_FROM_BYTES = 2 ** 20;
 // The coarsest file clocks tick every 2 s. Within a tick, a file can change and keep its stamp.
 const TICK_MS = 2000;
 
@@ -68,15 +70,15 @@ async function readState(
   // Opening a FIFO or a device could block for ever.
   if (!target.isFile()) return { ...known, content: `not a file: ${link}` };
   if (part === "whole")
-    return { ...known, content: [link, target.mode & 0o100, await hash(file, signal)].join() };
+    return { ...known, content: [link, target.mode & 0o100, await hash(file, target.size, signal)].join() };
   const text = decodeText(await readFile(file));
   const values = part.map((field) => readField(text, field));
   return values.some(Boolean) ? { ...known, content: JSON.stringify(values) } : undefined;
 }
 
-async function hash(file: Buffer, signal: AbortSignal): Promise<string> {
+async function hash(file: Buffer, size: number, signal: AbortSignal): Promise<string> {
   const digest = createHash("sha256");
-  for await (const chunk of createReadStream(file)) {
+  for await (const chunk of size < STREAM_FROM_BYTES ? [await readFile(file)] : createReadStream(file)) {
     signal.throwIfAborted();
     digest.update(chunk);
   }
