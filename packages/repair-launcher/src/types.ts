@@ -71,6 +71,8 @@ export interface RepairLoopOptions {
   /** Passes by exiting 0. */
   gate: Command;
   repair: Command | RepairFunction;
+  /** Given to the first repair in place of a prompt built from the failure, to replay a receipt for example. */
+  prompt?: string;
   /** The most repairs. Default: 3. */
   maxAttempts?: number;
   /**

@@ -31,6 +31,7 @@ const TIMEOUT: Rule = {
   range: (ms) => ms >= 0 && ms < 2 ** 31,
 };
 const SHARED = {
+  prompt: { is: "a string", fits: (value: unknown) => typeof value === "string" },
   cwd: PATH,
   receiptDir: PATH,
   env: ENV,
@@ -62,7 +63,6 @@ export function checkLaunchOptions(options: LaunchOptions): void {
   check(options, ["command", "prompt"], {
     ...SHARED,
     command: REPAIR,
-    prompt: { is: "a string", fits: (value) => typeof value === "string" },
     onOutput: FUNCTION,
   });
 }

@@ -88,11 +88,12 @@ class Loop {
   async #repair(failure: GateResult): Promise<AgentRunResult> {
     const { gate, cwd, signal, maxAttempts, protect = [], onProgress, ...settings } = this.#settings;
     const attempt = this.attempts.length + 1;
+    const givenPrompt = attempt === 1 ? settings.prompt : undefined;
     onProgress?.({ type: "repair-started", attempt, maxAttempts });
     const { result, said } = await attemptRepair(
       {
         command: settings.repair,
-        prompt: buildPrompt({ gate, failure, earlier: this.#earlier, maxAttempts, protect }),
+        prompt: givenPrompt ?? buildPrompt({ gate, failure, earlier: this.#earlier, maxAttempts, protect }),
         cwd,
         env: settings.repairEnv ?? settings.env,
         receiptDir: settings.receiptDir,
