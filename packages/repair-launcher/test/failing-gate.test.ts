@@ -36,6 +36,13 @@ test("the gate runs after the last repair too, and each prompt tells of the earl
   expect(prompt).toMatch(/attempt 2 of 2.*only 1.*Attempt 1.*only 0.*tried plan 1/s);
 });
 
+test("a given prompt goes to the first repair only", async () => {
+  const options = { cwd: tmpWorkspace(), gate: gateNeeding(2), repair: REPAIR, prompt: "As before." };
+  const { attempts } = await runRepairLoop(options);
+  const receipts = await Promise.all(attempts.map(({ receiptPath }) => readReceipt(receiptPath ?? "")));
+  expect(receipts.map(({ prompt }) => prompt)).toEqual(["As before.", expect.stringContaining("only 1")]);
+});
+
 test("a repair that claims success does not make the gate pass", async () => {
   const result = await runRepairLoop({
     cwd: tmpWorkspace(),
