@@ -108,3 +108,13 @@ test("an owner that is done exits by itself, and so does its watchdog, sparing a
   await waitFor("the watchdog to leave", () => !isAlive(watchdog));
   expect(isAlive(daemon)).toBe(true);
 });
+
+test("the child's group still ends if Node has been removed", async () => {
+  const hideout = new Hideout(["grandchild", "ignores-term"]);
+  const owner = await startOwner(hideout.dir, hideout.script, { nodeIsGone: true });
+  await hideout.ready();
+  owner.child.kill("SIGKILL");
+
+  await waitFor("the child to end", () => !isAlive(owner.rootPid), 30_000);
+  expect(await hideout.survivors()).toEqual([]);
+});
