@@ -90,3 +90,10 @@ test("after SIGKILL every file is whole, and the same call finishes the job", as
   expect(contents()).toEqual(new Set(["new"]));
   expect(listing(root)).toEqual(names.toSorted());
 });
+
+test("a retry with nothing left to write still removes a killed writer's folder", async () => {
+  const { stdout: deadPid } = await runProgram("sh", ["-c", "printf $$"]);
+  const root = folderWith({ a: "new", [`.handrail-write-${deadPid}-abcdef/0.old`]: "old" });
+  await writeAllOrNothing(root, [{ path: "a", before: file("old"), after: file("new") }]);
+  expect(listing(root)).toEqual(["a"]);
+});

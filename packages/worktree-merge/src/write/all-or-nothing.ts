@@ -2,7 +2,7 @@ import { rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type FilePath, inspect, locate, parentsOf } from "../files/path.js";
 import { type FileChange, planWrite, type Step } from "./plan.js";
-import { createStaging, stageAll } from "./staging.js";
+import { createStaging, removeAbandoned, stageAll } from "./staging.js";
 import { swapIn, type Undo } from "./swap.js";
 
 /** On a conflict no file was changed: the paths no longer hold `before`, or something else is in their way. */
@@ -19,6 +19,7 @@ export async function writeAllOrNothing<Path extends FilePath>(
 ): Promise<WriteResult<Path>> {
   const { steps, conflicts } = await planWrite(root, changes);
   if (conflicts.length > 0) return { status: "conflict", paths: conflicts };
+  await removeAbandoned(root);
   if (steps.length === 0) return { status: "written" };
 
   const staging = await createStaging(root).catch((cause: unknown) =>

@@ -7,8 +7,7 @@ import type { Step } from "./plan.js";
 const PREFIX = ".handrail-write-";
 
 /** Makes a folder for new content and backups. It lies in the root, since a rename cannot cross file systems. */
-export async function createStaging(root: string): Promise<string> {
-  await removeAbandoned(root);
+export function createStaging(root: string): Promise<string> {
   return mkdtemp(join(root, `${PREFIX}${process.pid}-`));
 }
 
@@ -42,7 +41,8 @@ async function inherit(handle: FileHandle, old: BigIntStats, executable: boolean
   return handle.chmod(executable ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & 0o666);
 }
 
-async function removeAbandoned(root: string): Promise<void> {
+/** Removes the folders of writers that were killed. */
+export async function removeAbandoned(root: string): Promise<void> {
   for (const name of await readdir(root)) {
     const pid = name.startsWith(PREFIX) && /^(\d+)-\w{6}$/.exec(name.slice(PREFIX.length))?.[1];
     if (pid && !isRunning(Number(pid))) await rm(join(root, name), { recursive: true, force: true });
