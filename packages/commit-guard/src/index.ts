@@ -1,3 +1,4 @@
+export { findCheckoutRoot } from "./checkout/locate.js";
 export { CommitGuardError, type CommitGuardErrorCode } from "./error.js";
 export { GitCommitGuard } from "./guard.js";
 export type {

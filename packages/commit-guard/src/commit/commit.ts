@@ -1,0 +1,133 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { GitError } from "@handrail/git-runner";
+import type { Checkout } from "../checkout/checkout.js";
+import { forCaller } from "../checkout/paths.js";
+import { type Choice, type Plan, planCommit } from "../plan/plan.js";
+import { type Survey, survey } from "../plan/survey.js";
+import type { CommitResult } from "../results.js";
+import { withLedger } from "../state/ledger.js";
+import { atBoundary } from "../steps/boundary.js";
+import { confirmEnclosing } from "../steps/lifecycle.js";
+import { takeTurn } from "../turns/turn.js";
+import { buildCommit } from "./build.js";
+import { recordFormatting } from "./formatting.js";
+import { Hooks } from "./hooks.js";
+import { indexStamp } from "./index-file.js";
+import { publish } from "./journal.js";
+import { Refusal, refuseIfBusy } from "./refusal.js";
+
+/** How often to start again when someone else commits first. */
+const MAX_ATTEMPTS = 3;
+
+/** Commits the agent's lines and leaves everything else as it was. */
+export function commit(checkout: Checkout, message: string, choice: Choice): Promise<CommitResult> {
+  return takeTurn(checkout, async (turns) => {
+    try {
+      for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        const result = await attemptCommit(checkout, message, choice, turns);
+        if (result) return result;
+      }
+      throw new Refusal("HEAD kept moving while the commit was being made. Commit again when it is still.");
+    } catch (error) {
+      const isGitsNo = error instanceof GitError && (error.code === "FAILED" || error.code === "LOCK_HELD");
+      if (error instanceof Refusal || isGitsNo) return { status: "refused", reason: error.message };
+      throw error;
+    }
+  });
+}
+
+async function attemptCommit(
+  checkout: Checkout,
+  message: string,
+  choice: Choice,
+  turns: string[],
+): Promise<CommitResult | undefined> {
+  await refuseIfBusy(checkout);
+  const { found, plan, moment } = await atBoundary(checkout, async (ledger, look) => {
+    await confirmEnclosing(ledger, turns);
+    const moment = { at: Date.now(), indexStamp: await indexStamp(checkout) };
+    const found = await survey(ledger, look);
+    return { found, moment, plan: await planCommit(found, choice) };
+  });
+  refuseIfUnfit(checkout, found, plan, choice);
+  if (plan.conflicts.length > 0) return { status: "conflict", paths: forCaller(checkout, plan.conflicts) };
+  if (plan.files.length === 0) return nothing(checkout, plan);
+
+  const { config } = found.contents;
+  const hooks = await Hooks.find(checkout, config);
+  const scratch = await mkdtemp(join(checkout.state, "scratch", "commit-"));
+  const built = await (async () => {
+    try {
+      const built = await buildCommit(checkout, { plan, message, config, hooks, scratch });
+      if (!built) return "empty";
+      await refuseIfBusy(checkout);
+      const journal = {
+        record: checkout.id,
+        parent: plan.head,
+        sha: built.sha,
+        files: built.files,
+        ...moment,
+      };
+      const isPublished = await withLedger(checkout, (ledger) => {
+        ledger.wantsPruning = true;
+        return publish(ledger, journal, built);
+      });
+      return isPublished ? built : "overtaken";
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+      if (hooks.anyBefore)
+        await withLedger({ ...checkout, signal: undefined }, (ledger) => recordFormatting(ledger, plan));
+    }
+  })();
+  if (built === "empty") return nothing(checkout, plan);
+  if (built === "overtaken") return undefined;
+  await hooks.runAfter();
+  // The person's files are left out as a matter of course. A file that a hook made is worth a word.
+  const madeByHooks = built.keptOut.filter((path) => !found.dirty.has(path));
+  return {
+    status: "committed",
+    sha: built.sha,
+    paths: forCaller(
+      checkout,
+      built.files.map(({ path }) => path),
+    ),
+    unclaimed: forCaller(checkout, plan.unclaimed),
+    skipped: forCaller(checkout, [...plan.skipped, ...madeByHooks]),
+  };
+}
+
+function refuseIfUnfit(
+  checkout: Checkout,
+  { snapshot, dirty }: Survey,
+  plan: Plan,
+  { include, exclude }: Choice,
+): void {
+  if (snapshot.unmerged.length > 0) {
+    const paths = forCaller(checkout, snapshot.unmerged).join(", ");
+    throw new Refusal(
+      `These files have unresolved merge conflicts: ${paths}. Resolve and \`git add\` them, then commit again.`,
+    );
+  }
+  const known = new Set([
+    ...plan.files.map(({ path }) => path),
+    ...plan.conflicts,
+    ...plan.skipped,
+    ...exclude,
+  ]);
+  const foreign = include.filter((path) => dirty.has(path) && !known.has(path));
+  if (foreign.length > 0) {
+    const paths = forCaller(checkout, foreign).join(", ");
+    throw new Refusal(
+      `include names files whose changes are all the person's: ${paths}. Commit again without them.`,
+    );
+  }
+}
+
+function nothing(checkout: Checkout, { unclaimed, skipped }: Plan): CommitResult {
+  return {
+    status: "nothing",
+    ...(unclaimed.length > 0 && { unclaimed: forCaller(checkout, unclaimed) }),
+    ...(skipped.length > 0 && { skipped: forCaller(checkout, skipped) }),
+  };
+}

@@ -1,0 +1,125 @@
+import type { Checkout } from "../checkout/checkout.js";
+import { within } from "../checkout/paths.js";
+import { finishInterruptedCommits } from "../commit/journal.js";
+import { compare } from "../snapshot/compare.js";
+import { noteParked, parkedBetween } from "../snapshot/parked.js";
+import { type Scope, type Snapshot, takeSnapshot } from "../snapshot/snapshot.js";
+import { contentKey, versionOf } from "../snapshot/version.js";
+import { type Ledger, withLedger } from "../state/ledger.js";
+import type { AgentRecord, Edit } from "../state/record.js";
+import { encloses, type OpenStep, type Standing, standingOf } from "./step.js";
+
+/** Takes a snapshot of a scope, or returns the one that this boundary has taken already. */
+export type Look = (scope: Scope, askGit: boolean) => Promise<Snapshot>;
+
+/**
+ * Brings the state up to the present, then runs `work` on it. Every open step's edits so far are recorded, so
+ * that each edit lies in a span of time during which the same steps were open.
+ */
+export function atBoundary<T>(
+  checkout: Checkout,
+  work: (ledger: Ledger, look: Look) => Promise<T>,
+): Promise<T> {
+  return withLedger(checkout, async (ledger) => {
+    await finishInterruptedCommits(ledger);
+    const look = lookOnce(ledger);
+    const watchers = await Promise.all(
+      ledger.steps.map(async (step) => ({
+        step,
+        standing: await standingOf(checkout, step),
+        covers: coverage(step.scope),
+      })),
+    );
+    for (const { step } of watchers)
+      await recordEdits(ledger, step, await look(step.scope, step.baseline.askedGit), watchers);
+    ledger.steps = watchers.filter(({ standing }) => standing !== "abandoned").map(({ step }) => step);
+    return work(ledger, look);
+  });
+}
+
+/** Makes a {@link Look} for one moment. */
+export function lookOnce(ledger: Ledger): Look {
+  const snapshots = new Map<string, Promise<Snapshot>>();
+  return (scope, askGit) => {
+    const key = JSON.stringify([scope, askGit || !scope.named]);
+    const snapshot = snapshots.get(key) ?? takeSnapshot(ledger, scope, askGit);
+    snapshots.set(key, snapshot);
+    return snapshot;
+  };
+}
+
+interface Watcher {
+  step: OpenStep;
+  standing: Standing;
+  covers(path: string): boolean;
+}
+
+function coverage({ paths, leaveOut }: Scope): (path: string) => boolean {
+  const [isInScope, isLeftOut] = [within(paths), within(leaveOut)];
+  return (path) => isInScope(path) && !isLeftOut(path);
+}
+
+async function recordEdits(
+  ledger: Ledger,
+  step: OpenStep,
+  now: Snapshot,
+  watchers: Watcher[],
+): Promise<void> {
+  const then = step.baseline;
+  const found = await compare(ledger, step.scope, then, now);
+  step.parked.push(...parkedBetween(then, now));
+  step.baseline = now;
+  step.changed = [
+    ...new Set([...step.changed, ...found.filter(({ ignored }) => !ignored).map(({ path }) => path)]),
+  ];
+  // Of several open steps of one agent, the first to watch a path records its edit for them all.
+  const edits = found.filter(
+    ({ path }) =>
+      watchers.find((each) => each.step.record === step.record && each.covers(path))?.step === step,
+  );
+  if (edits.length === 0) return;
+
+  const record = await ledger.change(step.record);
+  await noteParked(ledger, record, edits, then);
+  noteBystanders(record, edits, then);
+  for (const edit of edits) {
+    const present = watchers.filter(({ covers }) => covers(edit.path));
+    record.edits.push({
+      ...edit,
+      ...claim(step, present),
+      unit: step.unit ?? record.unit,
+      uncertain: step.uncertain,
+    });
+  }
+  record.prefix = step.prefix;
+  record.lastActivity = Date.now();
+}
+
+/** What must still happen, and what must not, for an edit under these steps to become the agent's. */
+function claim(step: OpenStep, present: Watcher[]): Pick<Edit, "awaits" | "rivals"> {
+  const own = present.filter((each) => each.step.record === step.record);
+  const rivals = present.filter(
+    ({ step: other }) =>
+      !own.some(({ step }) => step === other || encloses(other, step.turns) || encloses(step, other.turns)),
+  );
+  if (rivals.some(({ standing }) => standing !== "in-doubt")) return {};
+  for (const { step: rival } of rivals)
+    if (!rival.rivalOf.includes(step.record)) rival.rivalOf.push(step.record);
+  const uids = (watchers: Watcher[]): string[] => watchers.map((each) => each.step.uid);
+  return { awaits: uids(own), ...(rivals.length > 0 && { rivals: uids(rivals) }) };
+}
+
+function noteBystanders(record: AgentRecord, edits: Edit[], then: Snapshot): void {
+  const at = edits[0]?.at;
+  if (at === undefined || !then.askedGit) return;
+  const known = new Set([
+    ...record.bystanders.map(({ path, version }) => `${contentKey(version)} ${path}`),
+    ...record.edits.map(({ path, after }) => `${contentKey(after)} ${path}`),
+    ...edits.map(({ path, before }) => `${contentKey(before)} ${path}`),
+  ]);
+  for (const { path, version, head } of then.files) {
+    const isFile = version.kind === "stored" || version.kind === "unread";
+    if (isFile && !known.has(`${contentKey(version)} ${path}`))
+      record.bystanders.push({ path, version, base: versionOf(head), at });
+  }
+}

@@ -1,0 +1,107 @@
+import type { Checkout } from "../checkout/checkout.js";
+import { forCaller, within } from "../checkout/paths.js";
+import type { UndoPreview, UndoResult } from "../results.js";
+import type { Ledger } from "../state/ledger.js";
+import type { Change, Edit } from "../state/record.js";
+import { atBoundary } from "../steps/boundary.js";
+import { confirmEnclosing } from "../steps/lifecycle.js";
+import { takeTurn } from "../turns/turn.js";
+import { applyWrites } from "./apply.js";
+import { planReversal, type Reversal } from "./reversal.js";
+
+/** Shows what {@link undo} would do. */
+export function previewUndo(checkout: Checkout, include: string[]): Promise<UndoPreview> {
+  return atBoundary(checkout, async (ledger) => {
+    const unit = await findUnit(ledger, include);
+    const result = unit ? describe(checkout, unit.reversal) : { status: "nothing" as const };
+    if (result.status !== "done") return result;
+    return { ...result, status: "ready", uncertain: unit?.edits.some(({ uncertain }) => uncertain) ?? false };
+  });
+}
+
+/** Takes back the agent's last unit. */
+export function undo(checkout: Checkout, include: string[]): Promise<UndoResult> {
+  return inTurn(checkout, async (ledger) => {
+    const unit = await findUnit(ledger, include);
+    if (!unit) return { status: "nothing" };
+    const { result, edits } = await reverse(ledger, unit.reversal);
+    if (!edits) return result;
+    const record = await ledger.change();
+    for (const edit of unit.edits) edit.unit = undefined;
+    record.edits = record.edits.concat(edits.map((edit) => ({ ...edit, reversal: true })));
+    // Files that were as before already may be those of an undo that was killed. Redo must bring them back too.
+    const written = new Set([...edits.map(({ path }) => path), ...unit.reversal.skipped]);
+    const rest = unit.edits.filter(({ path, headMove }) => !written.has(path) && !headMove).toReversed();
+    const inverse = rest.map(({ path, before, after }): Change => ({ path, before: after, after: before }));
+    record.undone.push([...inverse, ...edits.map(({ path, before, after }) => ({ path, before, after }))]);
+    record.unit++;
+    return result;
+  });
+}
+
+/** Takes back the last undo. */
+export function redo(checkout: Checkout): Promise<UndoResult> {
+  return inTurn(checkout, async (ledger) => {
+    const changes = (await ledger.read()).undone.at(-1);
+    if (!changes) return { status: "nothing" };
+    const { result, edits } = await reverse(ledger, await planReversal(ledger, changes));
+    if (!edits) return result;
+    const record = await ledger.change();
+    record.undone.pop();
+    record.edits = record.edits.concat(edits.map((edit) => ({ ...edit, unit: record.unit })));
+    record.unit++;
+    return result;
+  });
+}
+
+function inTurn(checkout: Checkout, work: (ledger: Ledger) => Promise<UndoResult>): Promise<UndoResult> {
+  return takeTurn(checkout, (turns) =>
+    atBoundary(checkout, async (ledger) => {
+      await confirmEnclosing(ledger, turns);
+      return work(ledger);
+    }),
+  );
+}
+
+/** The last unit that came to anything, with the unclaimed edits that the caller named. */
+async function findUnit(
+  ledger: Ledger,
+  include: string[],
+): Promise<{ edits: Edit[]; reversal: Reversal } | undefined> {
+  const [isIncluded, isLeftOut] = [within(include), within(ledger.checkout.leaveOut)];
+  const candidates = (await ledger.read()).edits.filter(
+    ({ unit, owner, path }) =>
+      unit !== undefined && !isLeftOut(path) && (owner === "agent" || isIncluded(path)),
+  );
+  const units = [...new Set(candidates.map(({ unit }) => unit ?? 0))].sort((a, b) => b - a);
+  for (const last of units) {
+    const edits = candidates.filter(({ unit, owner }) => unit === last || owner === "unknown");
+    const reversal = await planReversal(ledger, edits);
+    if (reversal.hadEffect) return { edits, reversal };
+  }
+  return undefined;
+}
+
+/** Carries a reversal out. There are no `edits` after a conflict. */
+async function reverse(ledger: Ledger, reversal: Reversal): Promise<{ result: UndoResult; edits?: Edit[] }> {
+  const outcome =
+    reversal.conflicts.length > 0
+      ? { conflicts: reversal.conflicts }
+      : await applyWrites(ledger, reversal.writes);
+  if ("conflicts" in outcome) return { result: describe(ledger.checkout, { ...reversal, ...outcome }) };
+  (await ledger.change()).lastActivity = Date.now();
+  return { result: describe(ledger.checkout, reversal), edits: outcome.edits };
+}
+
+function describe(checkout: Checkout, { writes, conflicts, skipped }: Reversal): UndoResult {
+  if (conflicts.length > 0) return { status: "conflict", paths: forCaller(checkout, conflicts) };
+  if (writes.length === 0 && skipped.length === 0) return { status: "nothing" };
+  return {
+    status: "done",
+    paths: forCaller(
+      checkout,
+      writes.map(({ path }) => path),
+    ),
+    skipped: forCaller(checkout, skipped),
+  };
+}
