@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { lines, scene } from "./support/scene.js";
+
+test("staged hunks stay staged, unstaged ones unstaged, and no file is rewritten", async () => {
+  const s = scene({ f: lines("a b c d"), g: "g\n", old: "old\n" });
+  s.repo.sh(
+    "sed -i s/a/S/ f; echo S >> g; echo n > new; git add .; git rm -q old; echo i > intent; git add -N intent",
+  );
+  s.repo.sh("sed -i s/c/U/ f");
+  await s.agent("sed -i s/b/A/ f");
+  const stamps = (): string => s.repo.sh("stat -c '%i %y %z' f g new");
+  const [before, status] = [stamps(), s.repo.status()];
+  expect(await s.commit()).toEqual(["f"]);
+  expect(s.repo.git("show", "--name-only", "--format=")).toBe("f\n");
+  expect([s.inHead("f"), s.inIndex("f"), s.repo.read("f")]).toEqual(
+    ["a A c d", "S A c d", "S A U d"].map(lines),
+  );
+  expect([stamps(), s.repo.status()]).toEqual([before, status]);
+  expect(s.repo.git("stash", "list")).toBe("");
+});
+
+test("the person has staged the agent's lines with their own", async () => {
+  const s = scene({ f: lines("a b c") });
+  await s.agent({ f: lines("a A c") });
+  s.repo.sh("sed -i s/c/P/ f; git add f");
+  await s.commit();
+  expect([s.inHead("f"), s.inIndex("f")]).toEqual(["a A c", "a A P"].map(lines));
+});
+
+test.each([
+  ["in one step", ["sed -i s/b/A1/ f; git add f; sed -i s/A1/A2/ f"]],
+  ["in two", ["sed -i s/b/A1/ f; git add f", "sed -i s/A1/A2/ f"]],
+])("a draft that the agent staged and rewrote %s leaves nothing staged", async (_, steps) => {
+  const s = scene({ f: lines("a b c") });
+  for (const step of steps) await s.agent(step);
+  await s.commit();
+  expect([s.inHead("f"), s.repo.status()]).toEqual([lines("a A2 c"), []]);
+});
+
+test("the agent's `git add -A` does not make the person's work its own", async () => {
+  const s = scene({ f: "f\n", g: "g\n" });
+  s.repo.write({ g: "P\n", notes: "P\n" });
+  await s.agent("echo A >> f; git add -A");
+  expect(await s.commit()).toEqual(["f"]);
+  expect(await s.guard.personsWork()).toEqual(["g", "notes"]);
+});
+
+test("staged lines that the agent checks out stay the person's", async () => {
+  const s = scene({ f: lines("a b c") });
+  s.repo.sh("sed -i s/a/Staged/ f; git add f; sed -i s/Staged/a/ f");
+  await s.agent("git checkout f; echo A >> f");
+  await s.commit();
+  expect([s.inHead("f"), s.inIndex("f")]).toEqual(["a b c A", "Staged b c A"].map(lines));
+});

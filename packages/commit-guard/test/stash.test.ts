@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { lines, scene } from "./support/scene.js";
+
+const BASE = lines("a b c d e f g h");
+
+test.each([
+  [
+    "in one step",
+    ["git stash -u; sed -i s/h/A/ f; git commit -qam x; git stash pop; git reset -q HEAD~; echo B >> f"],
+    false,
+  ],
+  ["in separate steps", ["sed -i s/h/A/ f", "git stash -u", "true", "git stash pop"], true],
+  ["around an edit", ["git stash -u", "sed -i s/h/A/ f; git add f", "git stash pop"], true],
+  ["with an edit after the pop", ["git stash -u", "git stash pop; sed -i s/h/A/ f"], true],
+  ["through a backup", ["cp f .git/f; git checkout f", "cp .git/f f; sed -i s/h/A/ f"], true],
+])("the person's work stays theirs when the agent stashes and pops %s", async (_, steps, onlyA) => {
+  const s = scene({ f: BASE });
+  s.repo.write({ f: lines("P b d e f g h"), notes: "mine\n" });
+  for (const step of steps) {
+    await s.agent(step);
+    await s.guard.changes();
+  }
+  expect(await s.commit()).toEqual(["f"]);
+  expect(s.inHead("f")).toBe(lines(`a b c d e f g A${onlyA ? "" : " B"}`));
+});
+
+test("the pop comes after a commit", async () => {
+  const s = scene({ f: BASE });
+  s.repo.sh("sed -i s/a/P/ f; echo mine > notes");
+  await s.agent("git stash -u");
+  await s.agent("sed -i s/h/A/ f");
+  await s.commit();
+  await s.guard.changes();
+  await s.agent("git stash pop");
+  expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
+});
+
+test.each(["pop", "apply"])(
+  "the agent runs `git stash %s` on a stash that the person made earlier",
+  async (verb) => {
+    const s = scene({ f: BASE });
+    s.repo.sh("sed -i s/a/P/ f; echo mine > notes; git stash -u");
+    await s.agent(`git stash ${verb}; sed -i s/h/A/ f`);
+    s.repo.git("gc", "-q", "--prune=now");
+    expect(await s.commit()).toEqual(["f"]);
+    expect(s.inHead("f")).toBe(lines("a b c d e f g A"));
+  },
+);
+
+test("the agent's work stays its own through the person's stash", async () => {
+  const s = scene({ f: BASE });
+  await s.agent("sed -i s/h/A/ f");
+  s.repo.git("stash");
+  expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
+  s.repo.git("stash", "pop");
+  expect(await s.commit()).toEqual(["f"]);
+});
+
+test("the agent's own edit, stashed in the step that made it, is still its own", async () => {
+  const s = scene({ f: BASE });
+  await s.agent("sed -i s/h/Agent/ f; git stash");
+  await s.agent("git stash pop");
+  expect(await s.commit()).toEqual(["f"]);
+});
