@@ -1,0 +1,71 @@
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import type { StartOptions, StartResult } from "@handrail/bg-isolation";
+import { writeFileAtomic } from "@handrail/durable-file";
+import { startDetached } from "@handrail/process-tree";
+import { BIN } from "../install/hook-command.js";
+
+/** What `handrail bg` asks its host process to run. */
+interface RunRequest extends StartOptions {
+  command: string[];
+}
+
+/** The hidden command that hosts one run. */
+export const HOST_COMMAND = "host-run";
+
+const POLL_MS = 20;
+
+/** Starts a process that outlives us to host the run, and waits for it to say whether the run started. */
+export async function startHost(request: RunRequest): Promise<StartResult> {
+  const folder = await mkdtemp(join(tmpdir(), "handrail-bg-"));
+  try {
+    await writeFile(join(folder, "request"), JSON.stringify(request));
+    const logFile = join(folder, "output");
+    const host = await startDetached(process.execPath, [BIN, HOST_COMMAND, folder], { logFile });
+    if (host.status !== "started") return { status: "failed", error: host.error.message };
+    for (;;) {
+      // Looked at first, so that an answer written just before the host ended is still found.
+      const alive = isRunning(host.pid);
+      const answer = await readAnswer(folder);
+      if (answer) return answer;
+      if (!alive) {
+        const output = await readFile(logFile, "utf8");
+        return { status: "failed", error: `Its host process ended early. ${output}`.trim() };
+      }
+      await delay(POLL_MS);
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** The host's side: what it was asked to run. */
+export async function readRequest(folder: string): Promise<RunRequest> {
+  return JSON.parse(await readFile(join(folder, "request"), "utf8")) as RunRequest;
+}
+
+/** The host's side: tells the waiting caller how the start went. */
+export function sendAnswer(folder: string, result: StartResult): Promise<void> {
+  return writeFileAtomic(join(folder, "answer"), JSON.stringify(result), { sync: false });
+}
+
+async function readAnswer(folder: string): Promise<StartResult | null> {
+  try {
+    return JSON.parse(await readFile(join(folder, "answer"), "utf8")) as StartResult;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
+    throw error;
+  }
+}
+
+/** The host is our child, so Node reaps it and it cannot linger as a zombie. */
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    // Signal 0 to a child of ours fails only if it is gone.
+    return false;
+  }
+}
