@@ -1,0 +1,28 @@
+import { Command, CommanderError } from "commander";
+import { defineBackgroundCommands } from "./background.js";
+import { defineHookCommands } from "./hooks.js";
+import { defineRecordCommands } from "./records.js";
+import { defineRepairCommand } from "./repair.js";
+
+/** Parses the arguments, runs the command that they name, and returns the exit code. */
+export async function runProgram(args: string[], version: string): Promise<number> {
+  const program = new Command("handrail")
+    .description("Lets any coding agent work in your dirty git checkout without harming it.")
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help for the options and an example.")
+    .addHelpText("after", '\nExample:\n  handrail exec -- claude\n  handrail commit -m "Fix the parser"')
+    .exitOverride();
+  defineRecordCommands(program);
+  defineRepairCommand(program);
+  defineBackgroundCommands(program);
+  defineHookCommands(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    // commander has printed its help or its complaint already.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    throw error;
+  }
+}
