@@ -1,0 +1,153 @@
+import { type ModelReply, type ModelRequest, tmpRepo, waitFor } from "@handrail/testkit";
+import { expect, test } from "vitest";
+import { call, startAgent } from "./start-agent.js";
+
+const isSubagent = ({ tools }: ModelRequest) => !tools.includes("subagent");
+const lastLine = (text: string) => text.split("\n").at(-1);
+
+/** The sub-agent runs its task as a shell command and reports the result. The main agent plays `replies`. */
+function script(...replies: (ModelReply | ((request: ModelRequest) => ModelReply))[]) {
+  return (request: ModelRequest): ModelReply => {
+    if (!isSubagent(request)) {
+      const reply = replies.shift() ?? {};
+      return typeof reply === "function" ? reply(request) : reply;
+    }
+    return request.step === 0
+      ? call("run_shell", { command: lastLine(request.prompt) })
+      : { text: `Report: ${request.results[0]}` };
+  };
+}
+
+function dirtyRepo() {
+  const repo = tmpRepo({ "a.txt": "one\ntwo\n" });
+  repo.write({ "a.txt": "PERSON\ntwo\n" });
+  return repo;
+}
+
+test("the model starts a run, waits for it, applies it and commits only that", async () => {
+  const repo = dirtyRepo();
+  const app = await startAgent(
+    script(
+      call("subagent", { task: "echo three >> a.txt" }),
+      call("fleet_results", { wait: true }),
+      ({ results }) => call("apply_run", { runId: /run (\S+) completed/.exec(results[1])?.[1] }),
+      call("git_commit", { message: "Add three" }),
+    ),
+    { workspace: repo.dir },
+  );
+
+  expect(await app.send("Go")).toMatchObject({ status: "done", changed: ["a.txt"] });
+
+  expect(app.asked).toMatchObject([{ kind: "unattended" }]);
+  expect(repo.git("show", "HEAD:a.txt")).toBe("one\ntwo\nthree\n");
+  expect(repo.read("a.txt")).toBe("PERSON\ntwo\nthree\n");
+  expect(repo.status()).toEqual([" M a.txt"]);
+});
+
+test("a finished run is announced once, and /apply, /undo and /discard act on it", async () => {
+  const repo = dirtyRepo();
+  const app = await startAgent(script(), { workspace: repo.dir });
+  await app.command("/bg echo new > b.txt");
+  const [{ runId }] = await app.agent.waitForRuns();
+
+  await app.send("One");
+  expect(app.lastRequest().prompt).toContain(`run ${runId} completed`);
+  await app.send("Two");
+  expect(JSON.stringify(app.lastRequest().history).split(`run ${runId} completed`)).toHaveLength(2);
+
+  expect(app.reports).toMatchObject([{ runId, canApply: true }]);
+  expect((await app.command("/runs")).text).toMatch(/completed, ready to \/apply/);
+  expect((await app.command(`/diff ${runId}`)).diff).toContain("+new");
+  await app.command(`/apply ${runId}`);
+  expect(repo.read("b.txt")).toBe("new\n");
+  await app.command("/undo");
+  await app.command(`/discard ${runId}`);
+  expect([repo.status(), repo.git("branch")]).toEqual([[" M a.txt"], "* main\n"]);
+});
+
+test("a sub-agent in a worktree cannot reset the person's checkout", async () => {
+  const repo = dirtyRepo();
+  const app = await startAgent(script(), { workspace: repo.dir });
+
+  await app.command(`/bg git -C ${repo.dir} reset --hard`);
+  const [report] = await app.agent.waitForRuns();
+
+  expect(report.text).toContain("git worktree add");
+  expect(repo.read("a.txt")).toBe("PERSON\ntwo\n");
+});
+
+test("a run in place records its edits under its own id", async () => {
+  const repo = dirtyRepo();
+  const app = await startAgent(script(), { workspace: repo.dir });
+  await app.command("/bg --isolation none echo new > b.txt");
+  const [{ runId }] = await app.agent.waitForRuns();
+
+  expect((await app.command("/diff")).diff).toBeUndefined();
+  await app.command(`/resume run-${runId}`);
+  expect((await app.command("/diff")).diff).toContain("+new");
+});
+
+test("a start that fails is an error result in that call, and nothing later", async () => {
+  const app = await startAgent(script(call("subagent", { task: "true" })), { workspace: tmpRepo().dir });
+
+  await app.send("Go");
+
+  expect(app.lastRequest().results[0]).toContain('isolation: "none"');
+  expect(app.events.at(-1)).toMatchObject({ result: { status: "error" } });
+  expect([await app.agent.waitForRuns(), app.reports]).toEqual([[], []]);
+});
+
+test("a refused start starts nothing", async () => {
+  const app = await startAgent(script(call("subagent", { task: "true", schedule: { everyMs: 60_000 } })));
+
+  await app.send("Go", { approve: async () => ({ status: "denied", reason: "Not today" }) });
+
+  expect(app.lastRequest().results[0]).toContain("Not today");
+  expect((await app.command("/schedule")).text).toMatch(/no schedules/);
+});
+
+test("a run whose model fails is a failed run", async () => {
+  const app = await startAgent(() => ({ status: 401, message: "No" }));
+
+  await app.command("/bg Anything");
+
+  expect(await app.agent.waitForRuns()).toMatchObject([
+    { status: "failed", text: expect.stringContaining("rejected the key") },
+  ]);
+});
+
+test("a run that the program's end interrupted is reported at the next start, and resumes", async () => {
+  const repo = dirtyRepo();
+  const first = await startAgent(
+    ({ step }) =>
+      step === 0 ? call("write_file", { path: "b.txt", content: "half\n" }) : { fault: "stall" },
+    { workspace: repo.dir },
+  );
+  await first.command("/bg Write b.txt");
+  await waitFor("the run's edit", () => first.server.requests.length === 2);
+  await first.agent.close();
+
+  const second = await startAgent([call("run_shell", { command: "echo whole >> b.txt" }), {}], {
+    workspace: repo.dir,
+  });
+  await second.agent.startScheduler();
+  const [{ runId, text }] = second.reports;
+  expect(text).toContain(`/runs resume ${runId}`);
+  await second.command(`/runs resume ${runId}`);
+  await waitFor("the resumed run", () => second.reports.length === 2);
+
+  expect((await second.command(`/diff ${runId}`)).diff).toContain("+half\n+whole");
+});
+
+test("a schedule fires, is listed and can be cancelled", async () => {
+  const app = await startAgent(script());
+  await app.agent.startScheduler();
+
+  expect(await app.command('/schedule cron "61 * * * *" true')).toMatchObject({ status: "error" });
+  const { text } = await app.command("/schedule --tz Asia/Tokyo every 1s echo tick");
+  await waitFor("a fire", () => app.reports.some((report) => report.text.includes("Report: ")));
+
+  expect((await app.command("/schedule")).text).toMatch(/Asia\/Tokyo {2}echo tick/);
+  expect(await app.command(`/schedule cancel ${text.split(" ")[1]}`)).toMatchObject({ status: "ok" });
+  expect((await app.command("/schedule")).text).toMatch(/no schedules/);
+});

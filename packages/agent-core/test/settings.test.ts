@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { tmpWorkspace, writeFiles } from "@handrail/testkit";
+import { describe, expect, test } from "vitest";
+import { chooseModel, loadSettings } from "../src/settings/index.js";
+
+function configFile(content: string | Uint8Array) {
+  const dir = tmpWorkspace();
+  writeFiles(dir, { env: content });
+  return join(dir, "env");
+}
+
+const modelOf = async (env: NodeJS.ProcessEnv, name?: string) =>
+  chooseModel(await loadSettings({ env }), name);
+
+test("flags win over variables, and variables over the config file", async () => {
+  const settings = await loadSettings({
+    flags: { A: "flag", B: undefined },
+    env: { A: "env", B: "env", C: " " },
+    configFile: configFile("A=file\nB=file\nC=file\n"),
+  });
+
+  expect(["A", "B", "C", "D"].map(settings.get)).toEqual(["flag", "env", "file", undefined]);
+});
+
+describe("a config file", () => {
+  const text = "# Clé\nAI_MODEL=openai/café\n";
+
+  test.each(
+    Object.entries({
+      CRLF: text.replaceAll("\n", "\r\n"),
+      "a BOM before the first name": "\ufeffAI_MODEL=openai/café",
+      "UTF-16": Buffer.from(`\ufeff${text}`, "utf16le"),
+      "big-endian UTF-16": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+      "Latin-1": Buffer.from(text, "latin1"),
+      "shell syntax": "export AI_MODEL = 'openai/café'  # the small one",
+      "curled quotes": "AI_MODEL=“openai/café”\n",
+    }),
+  )("is read with %s", async (_how, content) => {
+    const settings = await loadSettings({ env: {}, configFile: configFile(content) });
+
+    expect(settings.get("AI_MODEL")).toBe("openai/café");
+  });
+
+  test.each([
+    ["is missing", join(tmpWorkspace(), "none"), /Cannot read.*none \(ENOENT\)/],
+    ["is a folder", tmpWorkspace(), /EISDIR/],
+    ["is binary", configFile(new Uint8Array([1, 0, 2])), /not text/],
+    ["is huge", configFile("#".repeat(2 ** 20 + 1)), /over 1 MiB/],
+  ])("that %s is a set-up error", async (_what, path, message) => {
+    await expect(loadSettings({ env: {}, configFile: path })).rejects.toThrow(message);
+  });
+});
+
+test("secrets leave the environment, under any name, and are redacted", async () => {
+  const env = {
+    AI_API_KEY: "sk-0123456789",
+    AUTH: "Bearer sk-0123456789",
+    OPENAI_API_KEY: "x",
+    PATH: "/bin",
+  };
+
+  const settings = await loadSettings({ env, configFile: configFile("TELEGRAM_BOT_TOKEN=12:abcdefgh") });
+
+  expect(env).toEqual({ PATH: "/bin" });
+  expect(settings.get("AI_API_KEY")).toBe("sk-0123456789");
+  expect(settings.redact("x sk-0123456789 /bot12:abcdefgh/")).toBe("x [redacted] /bot[redacted]/");
+});
+
+describe("the model", () => {
+  const local = { AI_BASE_URL: "http://127.0.0.1:1/v1" };
+
+  test.each([
+    [
+      { AI_MODEL: "anthropic/a", ANTHROPIC_API_KEY: "k" },
+      { provider: "anthropic", id: "a", apiKey: "k" },
+    ],
+    [
+      { AI_MODEL: "openai/a", OPENAI_API_KEY: "k", AI_API_KEY: "own" },
+      { provider: "openai", apiKey: "own" },
+    ],
+    [
+      { AI_MODEL: "org/a", ...local, OPENAI_API_KEY: "k" },
+      { provider: "compatible", id: "org/a", apiKey: undefined },
+    ],
+    [
+      { AI_MODEL: "compatible/openai/a", ...local },
+      { provider: "compatible", id: "openai/a" },
+    ],
+    [{ AI_MODEL: "a", ...local, AI_CONTEXT_LIMIT: "128,000" }, { contextLimit: 128_000 }],
+    [{ AI_MODEL: "a", ...local, AI_CONTEXT_LIMIT: "32k" }, { contextLimit: 32_000 }],
+  ])("of %j is chosen", async (env, choice) => {
+    expect(await modelOf({ ...env })).toMatchObject(choice);
+  });
+
+  test.each([
+    [{ ANTHROPIC_API_KEY: "k" }, /No model is set/],
+    [{ AI_MODEL: "a" }, /names no provider/],
+    [{ AI_MODEL: "openai/" }, /no id/],
+    [{ AI_MODEL: "openai/a" }, /AI_API_KEY or OPENAI_API_KEY/],
+    [{ AI_MODEL: "openai/a", AI_API_KEY: "a\nb" }, /line break/],
+    [{ AI_MODEL: "a", AI_BASE_URL: "localhost:8080" }, /AI_BASE_URL is "localhost:8080"/],
+    [{ AI_MODEL: "a", ...local, AI_CONTEXT_LIMIT: "128.000" }, /AI_CONTEXT_LIMIT is "128.000"/],
+    [{ AI_MODEL: "a", ...local, AI_STALL_SECONDS: "301" }, /at most 300/],
+  ])("of %j is a set-up error", async (env, message) => {
+    await expect(modelOf({ ...env })).rejects.toThrow(message);
+  });
+
+  test("of another company does not get AI_API_KEY", async () => {
+    await expect(modelOf({ AI_MODEL: "anthropic/a", AI_API_KEY: "k" }, "openai/b")).rejects.toThrow(
+      /Set OPENAI_API_KEY/,
+    );
+  });
+});
