@@ -84,3 +84,31 @@ test.each([">/dev/null 2>&1", ""])("a daemon that git starts (%j) outlives the c
   expect(isAlive(pid)).toBe(true);
   onCleanUp(() => process.kill(pid));
 });
+
+test("a hook whose own git finds no repository is a rejecting hook", async () => {
+  const repo = tmpRepo({ "a.txt": "a\n" });
+  repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\ngit --git-dir=gone status\n" });
+  repo.sh("chmod +x .git/hooks/pre-commit");
+  await expect(
+    new SpawnGitRunner(repo.dir).run(["commit", "--allow-empty", "-m", "x"]),
+  ).rejects.toMatchObject({
+    code: "FAILED",
+    stderr: expect.stringContaining("not a git repository"),
+  });
+});
+
+test("settings that a container gives in GIT_CONFIG_COUNT apply, and do not redirect a call", async () => {
+  const repo = tmpRepo({ "sub/a.txt": "a\n" });
+  const env = {
+    ...process.env,
+    GIT_CONFIG_COUNT: "2",
+    GIT_CONFIG_KEY_0: "safe.directory",
+    GIT_CONFIG_VALUE_0: repo.dir,
+    GIT_CONFIG_KEY_1: "core.worktree",
+    GIT_CONFIG_VALUE_1: repo.path("sub"),
+  };
+  const git = new SpawnGitRunner(repo.dir, { env });
+  expect((await git.run(["config", "safe.directory"])).stdout).toBe(`${repo.dir}\n`);
+  expect((await git.repo())?.root).toBe(repo.dir);
+  expect(await git.status()).toEqual([]);
+});

@@ -4,16 +4,21 @@ import { GitError, type GitErrorCode } from "../git-error.js";
 import { splitAtVerb } from "./arguments.js";
 import type { Call } from "./spawn.js";
 
-/** git gives most failures exit code 128, so only their text tells them apart. */
-const KNOWN_FAILURES: { code: GitErrorCode; text: RegExp; advice: string }[] = [
+/**
+ * git gives most failures exit code 128, so only their text tells them apart. `exitCodes` keeps out the same
+ * text from a hook that ran git somewhere else: a rejected commit or push exits with 1.
+ */
+const KNOWN_FAILURES: { code: GitErrorCode; text: RegExp; exitCodes?: number[]; advice: string }[] = [
   {
     code: "DUBIOUS_OWNERSHIP",
     text: /^fatal: (detected dubious ownership|unsafe repository)/m,
+    exitCodes: [128],
     advice: "Follow git's advice only if you trust the folder's owner.",
   },
   {
     code: "NOT_A_REPOSITORY",
     text: /^(fatal|warning): (not a git repository|this operation must be run in a work tree)/im,
+    exitCodes: [128, 129],
     advice: "Run it inside a checkout, or make one with `git init`.",
   },
   {
@@ -29,7 +34,9 @@ const MAX_QUOTED_CHARACTERS = 4000;
 export function exitFailure(call: Call, result: RunResult<"buffer">): GitError {
   const { exitCode, signal } = result;
   const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
-  const known = KNOWN_FAILURES.find(({ text }) => text.test(stderr));
+  const known = KNOWN_FAILURES.find(
+    ({ text, exitCodes }) => text.test(stderr) && (exitCodes?.some((code) => code === exitCode) ?? true),
+  );
   const lines = [
     `${describe(call)} ${signal ? `was ended by ${signal}` : `failed with exit code ${exitCode}`}.`,
     (stderr.trim() || stdout.trim()).slice(-MAX_QUOTED_CHARACTERS),
