@@ -22,8 +22,7 @@ export async function tryClaim(lockPath: string): Promise<Attempt> {
   if (!(await makeFolder(lockPath))) {
     const state = await inspect(lockPath);
     if (state.status === "held") return state;
-    // unlink cannot remove a folder, so it is harmless when another process has taken over already.
-    if (state.status === "stale-file") await tolerate(unlink(lockPath), "ENOENT", "EISDIR", "EPERM");
+    if (state.status === "stale-file") await removeStaleFile(lockPath);
     if (state.status !== "free") return { status: "raced" };
     if (!state.ours) await tolerate(chmod(lockPath, OUR_MODE), "ENOENT", "EPERM", "ENOTSUP");
     for (const claim of state.abandoned) await tolerate(rmdir(join(lockPath, claim)), "ENOENT");
@@ -37,6 +36,16 @@ export async function tryClaim(lockPath: string): Promise<Attempt> {
     if (!alone) await release();
   }
   return alone ? { status: "acquired", release } : { status: "raced" };
+}
+
+/** unlink cannot remove a folder, so it is harmless when another process has taken over already. */
+async function removeStaleFile(lockPath: string): Promise<void> {
+  try {
+    await tolerate(unlink(lockPath), "ENOENT", "EISDIR");
+  } catch (error) {
+    // macOS says EPERM for a folder. For a file that is still there, trying again would never end.
+    if (codeOf(error) !== "EPERM" || (await inspect(lockPath)).status === "stale-file") throw error;
+  }
 }
 
 async function makeFolder(lockPath: string): Promise<boolean> {

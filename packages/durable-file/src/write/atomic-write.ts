@@ -91,7 +91,12 @@ async function writeThrough(
 
 async function copyAccess(from: Stats, to: FileHandle): Promise<void> {
   // Only root may give a file away, and some disks have no owners or modes. chown goes first: it clears setuid.
-  await tolerate(to.chown(from.uid, from.gid), "EPERM", "EINVAL", "ENOTSUP", "ENOSYS");
+  // Any member of the file's group may still keep that, without which the other members would lose their access.
+  const refusals = ["EPERM", "EINVAL", "ENOTSUP", "ENOSYS"];
+  await tolerate(
+    to.chown(from.uid, from.gid).catch(() => to.chown(-1, from.gid)),
+    ...refusals,
+  );
   await tolerate(to.chmod(from.mode & 0o7777), "EPERM", "ENOTSUP", "ENOSYS");
 }
 
