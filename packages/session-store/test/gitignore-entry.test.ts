@@ -160,3 +160,16 @@ test("a single entry is added once, and must be one line", async () => {
   expect(readFileSync(path, "utf8")).toBe("*.log\n");
   expect([gitignoreEntryForDir("/a", "/a"), gitignoreEntryForDir("/b", "/a")]).toEqual([null, null]);
 });
+
+test("a store that keeps running hides its root after `git init`, and after its entry is reverted", async () => {
+  const repo = tmpRepo({ ".gitignore": "old\n" });
+  const { store } = newStore(repo.path("state"));
+  repo.sh("mv .git away");
+  await store.append("a", [1]);
+  repo.sh("mv away .git");
+  await store.append("b", [1]);
+  expect(repo.status()).toEqual([" M .gitignore"]);
+  repo.git("checkout", ".gitignore");
+  await store.append("c", [1]);
+  expect(repo.status()).toEqual([" M .gitignore"]);
+});
