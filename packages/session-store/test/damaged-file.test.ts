@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { newStore, startScript } from "./setting.js";
@@ -92,4 +92,25 @@ test("an append that does not fit rejects whole, and the lease goes on", async (
   });
   expect((await store.load("a"))?.messages).toEqual([1, 3]);
   expect(warnings).toEqual([]);
+});
+
+test("a resumed session that is deleted before its first new message is put back whole", async () => {
+  const { store, warnings } = newStore();
+  await store.append("a", [1, 2]);
+  const lease = await store.open("a");
+  rmSync(store.rootDir, { recursive: true });
+  await Promise.all([lease.append([3]), lease.close()]);
+  expect((await store.load("a"))?.messages).toEqual([1, 2, 3]);
+  expect(warnings).toEqual([expect.stringContaining("has been put back")]);
+});
+
+test("a lease's save notices an edit that kept the file's inode and size", async () => {
+  const { store, fileOf } = newStore();
+  const lease = await store.open("a");
+  await lease.save({ messages: ["mine"] });
+  writeFileSync(fileOf("a"), readFileSync(fileOf("a"), "utf8").replace("mine", "edit"));
+  // Two writes in one tick of the disk's clock would have the same time.
+  utimesSync(fileOf("a"), 1, 1);
+  await Promise.all([lease.save({ messages: ["mine"] }), lease.close()]);
+  expect((await store.load("a"))?.messages).toEqual(["mine"]);
 });

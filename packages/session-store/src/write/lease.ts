@@ -7,10 +7,17 @@ import { type Session, SessionWriter } from "./session-writer.js";
 /** Takes a session's lease. Its file is created by the first write, so an unused session leaves nothing. */
 export async function openLease(session: Session): Promise<SessionLease<unknown, unknown>> {
   // Refuses a newer or foreign file now, not at the first write.
-  await session.log.readHeader();
+  const header = await session.log.readHeader();
   await session.prepare();
   const lock = await takeLease(session);
   const writer = new SessionWriter(session, lock.confirm);
+  try {
+    // Only a file that is open can be put back if it is deleted.
+    if (header) await writer.open();
+  } catch (error) {
+    await lock.release();
+    throw error;
+  }
   let last: Promise<void> = Promise.resolve();
   let closing: Promise<void> | undefined;
 

@@ -1,3 +1,4 @@
+import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { JsonlLog, LogWriter } from "@handrail/durable-file";
 import type { Json } from "../format/json.js";
@@ -12,6 +13,8 @@ export interface OpenFile {
   bytesSinceMeta: number;
   /** Read by the first `save`, since `append` has no use for it. */
   messages?: Json[];
+  /** The file's time after our last write. Kept only along with `messages`, since it costs a call. */
+  mtimeMs?: number;
 }
 
 /** Opens a session file for writing, and creates it if need be. Reads only its two ends. */
@@ -26,4 +29,9 @@ export async function openFile(log: JsonlLog<SessionRecord>): Promise<OpenFile> 
     await writer.close();
     throw error;
   }
+}
+
+/** Whether what is now at the file's path shows no change but ours. */
+export function isAsLeft(file: OpenFile, { ino, size, mtimeMs }: Stats): boolean {
+  return ino === file.inode && size === file.size && mtimeMs === (file.mtimeMs ?? mtimeMs);
 }

@@ -5,7 +5,7 @@ import { fromJson, type Json, messagesToJson } from "../format/json.js";
 import { type SessionRecord, statesMeta } from "../format/records.js";
 import { loadSession } from "../read/load.js";
 import type { OnWarning } from "../types.js";
-import { type OpenFile, openFile } from "./open-file.js";
+import { isAsLeft, type OpenFile, openFile } from "./open-file.js";
 import { messageRecords, planSave } from "./plan-save.js";
 
 /** One session of a store. */
@@ -33,6 +33,11 @@ export class SessionWriter {
     this.#confirmAccess = confirmAccess;
   }
 
+  /** Opens the file now, which the first write would do otherwise. */
+  async open(): Promise<void> {
+    await this.#open();
+  }
+
   async append(messages: Json[]): Promise<void> {
     const file = await this.#open();
     await this.#write(file, messageRecords(messages));
@@ -58,12 +63,12 @@ export class SessionWriter {
     await file?.writer.close();
   }
 
-  /** Opens the file anew if it was replaced or deleted: writes to the old one would be lost. */
+  /** Opens the file anew if it was edited, replaced or deleted: writes to the old one would be lost. */
   async #open(): Promise<OpenFile> {
     const { log, prepare, warn } = this.#session;
     const known = this.#file;
     const found = known && (await ifExists(stat(log.path)));
-    if (known && found?.ino === known.inode && found.size === known.size) return known;
+    if (known && found && isAsLeft(known, found)) return known;
     await this.#confirmAccess();
     await prepare();
     if (known && !found) {
@@ -94,6 +99,12 @@ export class SessionWriter {
     try {
       const bytes = await file.writer.append(records);
       file.size += bytes;
+      // The records are on disk, so a failure to look only means that the next write opens the file anew.
+      if (file.messages)
+        file.mtimeMs = await stat(this.#session.log.path).then(
+          ({ mtimeMs }) => mtimeMs,
+          () => 0,
+        );
       return bytes;
     } catch (error) {
       // The write's own error is the one to report. If bytes remain, the size no longer fits and the file is read again.
