@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { tmpWorkspace, writeFiles } from "@handrail/testkit";
+import { runProgram, tmpWorkspace, writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { finished, hostIn } from "./support/hosts.js";
 
@@ -82,6 +82,30 @@ test("unknown fields and events, damage and a torn line are tolerated", async ()
     "completed",
   ]);
   expect(notices).toEqual([expect.stringContaining("damaged")]);
+});
+
+test("a result that does not fit on the disk still reaches the waiter, with a notice", async () => {
+  const options = { cwd: tmpWorkspace(), stateDir: tmpWorkspace() };
+  const script = `
+    import { BackgroundRuns } from "${new URL("../dist/index.js", import.meta.url)}";
+    const runs = new BackgroundRuns({ ...${JSON.stringify(options)}, execute: () => "x".repeat(50_000), onNotice: console.error });
+    const { runId } = await runs.start({ task: "talk", isolation: "none" });
+    console.log((await runs.wait(runId)).status);`;
+  const limited = [
+    "-c",
+    'ulimit -f 16; exec "$@"',
+    "sh",
+    process.execPath,
+    "--input-type=module",
+    "-e",
+    script,
+  ];
+  expect(await runProgram("sh", limited)).toMatchObject({
+    exitCode: 0,
+    stdout: "completed\n",
+    stderr: expect.stringContaining("Could not record the end"),
+  });
+  expect(await hostIn(options.cwd, options).results()).toMatchObject([{ status: "interrupted" }]);
 });
 
 test("a newer journal is refused and left untouched", async () => {

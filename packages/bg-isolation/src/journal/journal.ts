@@ -1,7 +1,8 @@
 import { constants, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { JsonlLog } from "@handrail/durable-file";
-import type { JournalEvent, StoredEvent } from "./events.js";
+import { messageOf } from "../faults.js";
+import type { JournalEvent, RunEvent, StoredEvent } from "./events.js";
 import { JournalState } from "./state.js";
 
 const HEADER = { format: "handrail-runs", version: 1 };
@@ -11,7 +12,7 @@ export class Journal {
   /** As of the latest {@link refresh} or {@link append}. A run is one object for as long as the journal lives. */
   readonly state = new JournalState();
   readonly #log: JsonlLog<StoredEvent>;
-  readonly #onDamage: (message: string) => void;
+  readonly #onFault: (message: string) => void;
   #offset = 0;
   #hasFolder = false;
   #reading: Promise<unknown> = Promise.resolve();
@@ -21,10 +22,10 @@ export class Journal {
 
   constructor(
     readonly dir: string,
-    onDamage: (message: string) => void,
+    onFault: (message: string) => void,
   ) {
     this.#log = new JsonlLog(join(dir, "journal.jsonl"), HEADER);
-    this.#onDamage = onDamage;
+    this.#onFault = onFault;
   }
 
   /** Reads what has been appended since the last time. Callers that arrive during a read share the next. */
@@ -56,6 +57,16 @@ export class Journal {
     return this.#nextWrite.done;
   }
 
+  /** Appends a run's last event. If that fails, this process still knows it; others will find the run interrupted. */
+  async conclude(event: RunEvent): Promise<void> {
+    try {
+      await this.append(event);
+    } catch (error) {
+      this.state.fold({ ...event, at: Date.now() });
+      this.#onFault(`Could not record the end of run ${event.runId}: ${messageOf(error)}`);
+    }
+  }
+
   /** Makes the journal's folder and hides it from git, since it may lie in a checkout. */
   async makeFolder(): Promise<void> {
     if (this.#hasFolder) return;
@@ -74,7 +85,7 @@ export class Journal {
     this.#offset = contents.end;
     for (const event of contents.records) this.state.fold(event);
     if (contents.damaged.length > 0) {
-      this.#onDamage(`Skipped ${contents.damaged.length} damaged line(s) in ${this.#log.path}.`);
+      this.#onFault(`Skipped ${contents.damaged.length} damaged line(s) in ${this.#log.path}.`);
     }
   }
 }

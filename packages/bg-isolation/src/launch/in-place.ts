@@ -49,7 +49,7 @@ async function open(host: Host, run: Run, site: Site): Promise<string> {
   } catch (cause) {
     const error = messageOf(cause);
     if (run.scheduleId) await recordEnd(host, run, { status: "failed", error });
-    else await host.journal.append({ type: "withdrawn", runId: run.runId });
+    else await host.journal.conclude({ type: "withdrawn", runId: run.runId });
     return error;
   }
 }

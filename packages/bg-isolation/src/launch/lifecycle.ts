@@ -30,7 +30,7 @@ export function enqueue(host: Host, attempt: Attempt): StartResult {
   const { runId, isolation, branch, worktreePath, unseen } = describeRun(attempt.run);
   host.live.add(runId, (stop) =>
     live(host, attempt, stop).catch((error: unknown) =>
-      host.noticeOnce(`Could not record the end of run ${runId}: ${messageOf(error)}`),
+      host.noticeOnce(`Could not clean up after run ${runId}: ${messageOf(error)}`),
     ),
   );
   return definedOnly({ status: "started", runId, isolation, branch, worktreePath, unseen });
@@ -52,12 +52,7 @@ async function live(host: Host, attempt: Attempt, stop: AbortController): Promis
 
 /** Puts a run's outcome in the inbox, and announces it. */
 export async function recordEnd(host: Host, run: Run, outcome: Outcome): Promise<void> {
-  const event = { type: "ended", runId: run.runId, lease: run.lease, outcome } as const;
-  await host.journal.append(event).catch((error: unknown) => {
-    // Those who wait in this process still get their answer. Other processes will find the run interrupted.
-    host.journal.state.fold({ ...event, at: Date.now() });
-    host.noticeOnce(`Could not record the end of run ${run.runId}: ${messageOf(error)}`);
-  });
+  await host.journal.conclude({ type: "ended", runId: run.runId, lease: run.lease, outcome });
   host.announceEnd(run);
 }
 

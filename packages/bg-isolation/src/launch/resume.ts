@@ -55,7 +55,8 @@ async function reopen(host: Host, run: IsolatedRun): Promise<StartResult> {
     if (fresh) await site.open?.(run);
   } catch (error) {
     const outcome = { status: "interrupted", error: messageOf(error) } as const;
-    await journal.append({ type: "ended", runId, lease: lease.id, outcome }).finally(lease.release);
+    await journal.conclude({ type: "ended", runId, lease: lease.id, outcome });
+    await lease.release();
     throw error;
   }
   return enqueue(host, { run, site, lease, resumed: true });
