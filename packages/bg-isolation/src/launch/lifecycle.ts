@@ -10,7 +10,7 @@ import type { Run } from "../journal/state.js";
 import type { Site } from "./site.js";
 
 /** A run that this host has recorded as its own. */
-export interface Attempt {
+interface Attempt {
   run: Run;
   site: Site;
   lease: Lease;

@@ -3,7 +3,7 @@ import type { IsolatedRun } from "../journal/state.js";
 import { inRepository, withWorktreeList } from "./git.js";
 
 /** The commits that a run's two refs point to. A ref that does not exist has none. */
-export interface Refs {
+interface Refs {
   branch?: string;
   private?: string;
 }

@@ -3,7 +3,7 @@ import { type RunningProgram, startProgram } from "@handrail/testkit";
 import type { StartOptions } from "../../src/index.js";
 
 /** What the host in `fixtures/host.mjs` is to do. */
-export interface HostScript {
+interface HostScript {
   cwd: string;
   stateDir: string;
   start?: StartOptions[];
