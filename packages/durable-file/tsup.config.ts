@@ -25,9 +25,10 @@ const standIns: NonNullable<Options["esbuildPlugins"]>[number] = {
 };
 
 export default defineConfig(async () => {
+  const bundled = await realpath(new URL("node_modules/proper-lockfile", import.meta.url));
   const licences = await Promise.all([
-    readFile("node_modules/proper-lockfile/LICENSE", "utf8"),
-    readFile(`${await realpath("node_modules/proper-lockfile")}/../retry/License`, "utf8"),
+    readFile(`${bundled}/LICENSE`, "utf8"),
+    readFile(`${bundled}/../retry/License`, "utf8"),
   ]);
   return {
     ...(library as Options),

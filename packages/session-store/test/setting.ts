@@ -5,7 +5,7 @@ import { encodeSessionId, FileSnapshotStore, type FileSnapshotStoreOptions } fro
 const DIST = new URL("../dist/index.js", import.meta.url).href;
 
 /** A store, the warnings it has given, and the path of a session's file. */
-export interface Setting {
+interface Setting {
   store: FileSnapshotStore;
   warnings: string[];
   fileOf(id: string): string;

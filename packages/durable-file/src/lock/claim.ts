@@ -7,7 +7,7 @@ import { newOwnedName } from "../owner/owned-name.js";
 import { type Holder, inspect, listClaims, OUR_MODE, STALE_MS } from "./inspect.js";
 
 /** How one try ended. `"raced"`: the lock changed under us, and nobody is known to hold it. */
-export type Attempt =
+type Attempt =
   | { status: "acquired"; release: () => Promise<void> }
   | { status: "held"; holder: Holder }
   | { status: "raced" };

@@ -21,7 +21,7 @@ export interface Holder {
 }
 
 /** What is at a lock's path. `abandoned` lists the claims whose owners are gone. */
-export type LockState =
+type LockState =
   | { status: "held"; holder: Holder }
   | { status: "absent" | "stale-file" }
   | { status: "free"; abandoned: string[]; ours: boolean };

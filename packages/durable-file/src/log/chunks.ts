@@ -8,7 +8,7 @@ export const SMALL_STEP = 8 * 1024;
 export const LARGE_STEP = 2 * 1024 * 1024;
 
 /** Whole lines of a file and the offset of their first byte. Only the file's last line may lack its newline. */
-export interface Chunk {
+interface Chunk {
   bytes: Buffer;
   start: number;
 }

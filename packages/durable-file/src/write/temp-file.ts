@@ -8,7 +8,7 @@ import { ownerStatus } from "../owner/owner.js";
 const TEMP_FOLDER = ".handrail-tmp";
 
 /** An open temp file. */
-export interface TempFile {
+interface TempFile {
   path: string;
   handle: FileHandle;
   /** Removes the file if it is still there, and whatever dead writers left beside it. */

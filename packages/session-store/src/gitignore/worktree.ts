@@ -3,7 +3,7 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { checkText, exists, ifExists } from "../errors.js";
 
 /** A git worktree, and the folder in which git keeps its state. */
-export interface Worktree {
+interface Worktree {
   root: string;
   gitDir: string;
 }

@@ -38,7 +38,7 @@ export function whileUnleased<T>(session: Session, action: () => Promise<T>): Pr
 }
 
 /** A session's lease, as a lock. */
-export interface LeaseLock extends Lock {
+interface LeaseLock extends Lock {
   /** Takes the lease again if its folder was deleted, and rejects if another process was first. */
   confirm(): Promise<void>;
 }
