@@ -1,8 +1,17 @@
-import { FRESH, UNKNOWN } from "../model/text.js";
+import { UNKNOWN } from "../model/text.js";
 import { parseWords, type Syntax } from "../shell/parse.js";
 
 const MAX_WORDS = 64;
 const MAX_LENGTH = 4096;
+
+/** The numbers of a short, rising `{1..3}`. Any other range is unknown. */
+function rangeOf(braces: string): string[] {
+  const [first = 0, last = -1] = /^\{(0|[1-9]\d*)\.\.([1-9]\d*)\}$/.exec(braces)?.slice(1).map(Number) ?? [];
+  const length = last - first + 1;
+  return length > 0 && length <= MAX_WORDS
+    ? Array.from({ length }, (_, index) => `${first + index}`)
+    : [UNKNOWN];
+}
 
 /** The alternatives of `{a,b}`, as shell text. The parser marks the braces but does not split them. */
 function alternativesOf(braces: string): string[] {
@@ -13,8 +22,7 @@ function alternativesOf(braces: string): string[] {
     if (token === "}") depth--;
     alternatives.push(token === "," && depth === 0 ? "" : alternatives.pop() + token);
   }
-  // Without a comma it is a range.
-  return alternatives.length > 1 ? alternatives : [FRESH];
+  return alternatives.length > 1 ? alternatives : rangeOf(braces);
 }
 
 /** The words that a word's braces stand for. Too many become one unknown word. */

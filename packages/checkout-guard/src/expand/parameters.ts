@@ -29,9 +29,13 @@ function replace(value: string, operator: string, pattern: string, replacement: 
 
 async function select(part: Syntax.ParameterExpansionPart, expander: Expander): Promise<readonly string[]> {
   const values = valuesOf(expander.state, part.parameter);
-  if (isList(part)) return values;
+  expander.scope.trail.spend(values.length / 64);
+  if (isList(part)) return values.map((value) => (part.index ? value.replace(/^\[[^\]]*\]=/, "") : value));
   if (!part.index) return values.slice(0, 1);
   const index = await expander.text(part.index);
+  // The elements of `map=([key]=value)` are kept as they were written.
+  const keyed = values.findLast((value) => value.startsWith(`[${index}]=`));
+  if (keyed !== undefined && isExact(index)) return [keyed.slice(index.length + 3)];
   if (!/^-?\d+$/.test(index) || values.includes(UNKNOWN)) return [UNKNOWN];
   const value = values.at(Number(index));
   return value === undefined ? [] : [value];
@@ -56,6 +60,10 @@ async function applyDefault(
   return fallback;
 }
 
+function keyOf(element: string, index: number): string {
+  return element === UNKNOWN ? UNKNOWN : (/^\[([^\]]*)\]=/.exec(element)?.[1] ?? String(index));
+}
+
 /** Whether an expansion stands for a list, as `$@` and `${array[@]}` do. */
 function isList({ parameter, index }: Syntax.ParameterExpansionPart): boolean {
   return /^[@*]$/.test(index?.text ?? parameter);
@@ -71,15 +79,16 @@ export async function expandParameter(
   if (prefix === "#") return [isList(part) && !values.includes(UNKNOWN) ? String(values.length) : FRESH];
   if (prefix === "!") {
     const [name = ""] = values;
-    values = isList(part) || !isExact(name) ? [UNKNOWN] : valuesOf(expander.state, name).slice(0, 1);
+    if (isList(part)) values = valuesOf(expander.state, parameter).map(keyOf);
+    else values = isExact(name) ? valuesOf(expander.state, name).slice(0, 1) : [UNKNOWN];
   }
-  switch (operation?.type) {
-    case undefined:
-      return values;
+  if (!operation) return values;
+  switch (operation.type) {
     case "Default":
       return applyDefault(parameter, values, operation, expander);
     case "Remove": {
       const pattern = await expander.pattern(operation.operand);
+      expander.scope.trail.spend(Math.min(values.join().length, 512) / 8);
       return values.map((value) => remove(value, operation.operator, pattern));
     }
     case "Replace": {
@@ -94,8 +103,10 @@ export async function expandParameter(
       if (isList(part)) return (part.index ? values : expander.state.args).slice(start, start + length);
       return values.map((value) => (isExact(value) ? value.slice(start, start + length) : UNKNOWN));
     }
-    default:
-      await expander.skim(operation as Syntax.ParameterOperation);
-      return [UNKNOWN];
+    case "CaseModification":
+      if (operation.operand || operation.operator.length === 1) break;
+      return values.map((value) => (operation.operator === "^^" ? value.toUpperCase() : value.toLowerCase()));
   }
+  await expander.skim(operation);
+  return [UNKNOWN];
 }

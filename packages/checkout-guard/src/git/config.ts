@@ -24,27 +24,40 @@ const CONFIG_VARIABLES = [
 const MAX_LOOKUPS = 32;
 const LOOKUP_TIMEOUT_MS = 10_000;
 
+type Aliases = Map<string, { text: string; local: boolean }>;
+
+function parseAliases(output: string): Aliases {
+  const entries = [...output.matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)];
+  return new Map(
+    entries.map(([, scope, key = "", text = ""]) => [
+      key,
+      { text, local: scope === "local" || scope === "worktree" },
+    ]),
+  );
+}
+
 /** git's configuration as the command would find it, for the length of one check. */
 export class GitConfig {
   readonly #context: CommandContext;
   readonly #disk: Disk;
   readonly #written = new Map<string, string>();
-  readonly #aliases = new Map<string, Map<string, string> | undefined>();
+  readonly #aliases = new Map<string, Aliases | undefined>();
 
   constructor(context: CommandContext, disk: Disk) {
     this.#context = context;
     this.#disk = disk;
   }
 
-  /** Notes that the command runs `git config key value`. */
-  set(key: string, value: string): void {
-    this.#written.set(key.toLowerCase(), value);
+  /** Notes that the command runs `git config key value`, for the user or for the repository that it is in. */
+  async set(key: string, value: string, state: State, global: boolean): Promise<void> {
+    if (/^(alias|clean)\./i.test(key))
+      this.#written.set(`${global ? "" : await this.#repository(state)}:${key.toLowerCase()}`, value);
   }
 
   /** What an alias stands for: undefined if there is none, and unknown if git cannot tell us. */
   async alias(name: string, state: State): Promise<string | undefined> {
     const key = `alias.${name.toLowerCase()}`;
-    const own = settingOf(state, key) ?? this.#written.get(key);
+    const own = settingOf(state, key) ?? this.#written.get(`${await this.#repository(state)}:${key}`);
     if (own !== undefined) return own;
     const env = Object.fromEntries(CONFIG_VARIABLES.map((each) => [each, exportedValue(state, each)]));
     const named = pathVariable(state, "GIT_DIR");
@@ -54,14 +67,16 @@ export class GitConfig {
     if (!this.#aliases.has(id) && this.#aliases.size < MAX_LOOKUPS)
       this.#aliases.set(id, await this.#ask(args, env));
     const aliases = this.#aliases.get(id);
-    return aliases ? aliases.get(key) : UNKNOWN;
+    if (!aliases) return UNKNOWN;
+    const saved = aliases.get(key);
+    return saved?.local ? saved.text : (this.#written.get(`:${key}`) ?? saved?.text);
   }
 
   /** Whether `git clean` is sure to refuse without `--force`. Any sign of the setting, or of an include, says no. */
   async requiresForce(state: State): Promise<boolean> {
     const key = "clean.requireforce";
-    if ((settingOf(state, key) ?? this.#written.get(key) ?? pathVariable(state, "GIT_DIR")) !== undefined)
-      return false;
+    if ((settingOf(state, key) ?? pathVariable(state, "GIT_DIR")) !== undefined) return false;
+    if ([...this.#written.keys()].some((each) => each.endsWith(key))) return false;
     const home = exportedValue(state, "HOME") ?? "";
     const top = await checkoutAt(this.#disk, state.cwd);
     if (!top) return false;
@@ -75,6 +90,11 @@ export class GitConfig {
     return !/requireforce|\[include|worktreeconfig/i.test(texts.join());
   }
 
+  async #repository(state: State): Promise<string> {
+    const top = await checkoutAt(this.#disk, state.cwd);
+    return pathVariable(state, "GIT_DIR") ?? (top ? await commonDirOf(this.#disk, top) : state.cwd);
+  }
+
   /** The nearest folder that is really on disk, since the command may not have made its own yet. */
   async #existingFolder(path: string): Promise<string> {
     const start = path.startsWith("/") ? path : this.#context.cwd;
@@ -85,14 +105,13 @@ export class GitConfig {
     return "/";
   }
 
-  async #ask(location: string[], env: NodeJS.ProcessEnv): Promise<Map<string, string> | undefined> {
+  async #ask(location: string[], env: NodeJS.ProcessEnv): Promise<Aliases | undefined> {
     const { signal } = this.#context;
     const git = await this.#runner();
     try {
-      const args = [...location, "config", "--null", "--get-regexp", "^alias\\."];
+      const args = [...location, "config", "--null", "--show-scope", "--get-regexp", "^alias\\."];
       const options = { cwd: "/", env, signal, timeoutMs: LOOKUP_TIMEOUT_MS, allowExitCodes: [1] };
-      const entries = (await git.run(args, options)).stdout.split("\0").map((entry) => entry.split("\n"));
-      return new Map(entries.map(([key = "", ...lines]) => [key, lines.join("\n")]));
+      return parseAliases((await git.run(args, options)).stdout);
     } catch {
       // The alias then counts as unknown, which blocks the command where it matters and says so.
       signal?.throwIfAborted();

@@ -30,6 +30,10 @@ async function actionOf(
     const top = (await checkoutAt(scope.disk, path)) ?? path;
     return { kind: "write", operation, path: joinPath(top, directory ?? `${prefix}file`) };
   }
+  // Outside a repository, a patch may name any file below the current folder.
+  if (verb === "apply" && !path.includes(UNKNOWN) && !(await checkoutAt(scope.disk, path))) {
+    return { kind: "rewrite", operation, path: `${path}/${UNKNOWN}` };
+  }
   return { kind: "rewrite", operation, path, reach: reachOf(verb, options) };
 }
 

@@ -27,10 +27,11 @@ const commit: Program = async (args, state, scope) => {
   return endedSomehow(state);
 };
 
-const config: Program = (args, state, scope) => {
+const config: Program = async (args, state, scope) => {
   const { operands } = parseOptions(args, "f|file= type=", true);
   const [key, value] = operands[0] === "set" ? parseOptions(operands.slice(1), "", true).operands : operands;
-  if (key && value !== undefined) scope.config.set(key, value);
+  if (key && value !== undefined)
+    await scope.config.set(key, value, state, args.includes("--global") || args.includes("--system"));
   return endedSomehow(state);
 };
 

@@ -33,6 +33,7 @@ function blur(a: State, b: State): State {
     cwd: agreed([a.cwd, b.cwd]),
     directoryStack: agreedList(a.directoryStack, b.directoryStack),
     args: agreedList(a.args, b.args),
+    lastArgument: agreed([a.lastArgument, b.lastArgument]),
     errexit: a.errexit && b.errexit,
     clouded: a.clouded || b.clouded,
     stdin: agreed([a.stdin, b.stdin]),

@@ -13,6 +13,13 @@ export interface Variable {
   readonly level: number;
 }
 
+/** A function or alias. */
+interface ShellFunction {
+  readonly body: Node;
+  /** The {@link State.level} that defined it, or undefined once it is exported. */
+  readonly level: number | undefined;
+}
+
 /** One way that the shell may be at some point of a command. A branch that cannot be decided yields several. */
 export interface State {
   /** The logical path, with symlinks left in. */
@@ -22,11 +29,13 @@ export interface State {
   readonly variables: Table<Variable>;
   /** What `local` has hidden in the running function. */
   readonly hidden: Table<Variable>;
-  readonly functions: Table<Node | undefined>;
+  readonly functions: Table<ShellFunction | undefined>;
   /** How many shell processes lie above this one. */
   readonly level: number;
   /** `$0`, `$1` and so on. */
   readonly args: readonly string[];
+  /** `$_`. */
+  readonly lastArgument: string;
   readonly errexit: boolean;
   readonly allexport: boolean;
   /** Code that we could not read has run in this shell, so a variable that looks unset may be set. */
@@ -51,6 +60,7 @@ export function initialState(cwd: string, env: NodeJS.ProcessEnv): State {
     functions: undefined,
     level: 0,
     args: ["sh"],
+    lastArgument: "",
     errexit: false,
     allexport: false,
     clouded: false,

@@ -7,6 +7,9 @@ export const UNKNOWN = "\uffff";
 /** Stands for a process id, a time or a random suffix: text that names no existing file. */
 export const FRESH = "\ufffe";
 
+/** Stands for an exit code of which we know only that it is not 0. */
+export const FAILURE = `1${FRESH}`;
+
 /** Whether every character of a value is known. */
 export function isExact(value: string): boolean {
   return !value.includes(UNKNOWN) && !value.includes(FRESH);

@@ -1,6 +1,6 @@
 import type { State, Variable } from "./state.js";
 import { lookUp, put } from "./table.js";
-import { FRESH, setOf, UNKNOWN } from "./text.js";
+import { FAILURE, FRESH, setOf, UNKNOWN } from "./text.js";
 
 const SET_BY_THE_SHELL = setOf(`$ ! RANDOM SRANDOM PPID BASHPID SECONDS EPOCHSECONDS LINENO UID EUID HOSTNAME
   OSTYPE BASH_VERSION`);
@@ -23,13 +23,14 @@ export function valuesOf(state: State, name: string): readonly string[] {
     case "#":
       return [state.args.includes(UNKNOWN) ? FRESH : String(state.args.length - 1)];
     case "?":
-      return [state.status === "ok" ? "0" : FRESH];
+      return [{ ok: "0", failed: FAILURE, either: FRESH }[state.status]];
+    case "_":
+      return [state.lastArgument];
     case "PWD":
       return [state.cwd];
     case "BASH_SOURCE":
       if (variableOf(state, name).values.length === 0) return state.args.slice(0, 1);
       break;
-    case "_":
     case "-":
     case "PIPESTATUS":
     case "BASH_REMATCH":

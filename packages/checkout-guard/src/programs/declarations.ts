@@ -6,9 +6,17 @@ import { FRESH, isExact, UNKNOWN } from "../model/text.js";
 import { assign, variableOf } from "../model/variables.js";
 import { parseScript } from "../shell/parse.js";
 
+function exportFunction(state: State, name: string): State {
+  const defined = lookUp(state.functions, name);
+  return { ...state, functions: put(state.functions, name, defined && { ...defined, level: undefined }) };
+}
+
 function declaration(builtin: "export" | "local" | "readonly"): Program {
   return (args, start) => {
     const options = parseOptions(args, "", true);
+    if (hasAny(options, "f") && (builtin === "export" || hasAny(options, "x"))) {
+      return ended(options.operands.reduce(exportFunction, start), "ok");
+    }
     if (hasAny(options, "f F p")) return ended(start, "either", UNKNOWN);
     let exported: boolean | undefined = hasAny(options, "x") || undefined;
     if (builtin === "export") exported = !hasAny(options, "n");
@@ -84,7 +92,7 @@ const alias: Program = (args, state) => {
   for (const [name, text] of args.map(splitAssignment)) {
     if (!text) continue;
     const body = text.startsWith(`${name} `) ? `command ${text}` : text;
-    functions = put(functions, name, parseScript(`${body} "$@"`));
+    functions = put(functions, name, { body: parseScript(`${body} "$@"`), level: state.level });
   }
   return ended({ ...state, functions }, "ok");
 };

@@ -7,6 +7,8 @@ import { ended, type State } from "../model/state.js";
 import { FRESH, UNKNOWN } from "../model/text.js";
 import { exportedValue } from "../model/variables.js";
 
+import { runOpaque } from "./shells.js";
+
 function pathsOf({ operands }: Options, state: State): string[] {
   return operands.filter(Boolean).map((operand) => joinPath(state.cwd, operand));
 }
@@ -21,6 +23,13 @@ const mkdir: Program = async (args, state, { disk }) => {
     made = possible && (await disk.makeFolder(path)) && made;
   }
   return ended(state, made ? "ok" : "either");
+};
+
+const install: Program = (args, state, scope) => {
+  const options = parseOptions(args, "d|directory m|mode= o|owner= g|group=");
+  return hasAny(options, "directory")
+    ? mkdir(["-p", "--", ...options.operands], state, scope)
+    : runOpaque(state, scope);
 };
 
 const mktemp: Program = async (args, state, { disk, trail }) => {
@@ -104,6 +113,7 @@ const tee: Program = async (args, state, { disk }) => {
 /** The programs that make the folders, links and scripts that a later part of the command may use. */
 export const FILE_PROGRAMS: Record<string, Program> = {
   mkdir,
+  install,
   mktemp,
   rm,
   rmdir,

@@ -3,7 +3,7 @@ import type { Expander } from "../expand/expander.js";
 import { matches } from "../expand/patterns.js";
 import type { Scope } from "../model/scope.js";
 import { negate, type State, type Status } from "../model/state.js";
-import { isExact, UNKNOWN } from "../model/text.js";
+import { FAILURE, isExact, UNKNOWN } from "../model/text.js";
 import type { Syntax } from "./parse.js";
 
 const COMPARISONS = new Map<string, (a: number, b: number) => boolean>([
@@ -26,15 +26,17 @@ async function testUnary(operator: string, operand: string, state: State, scope:
     return statusOf((operand === "") === (operator === "-z"));
   }
   const path = joinPath(state.cwd, operand);
-  if (!/^-[defrswx]$/.test(operator) || path.includes(UNKNOWN) || scope.disk.uncertain) return "either";
-  const kind = operand === "" ? "absent" : await scope.disk.kindOf(path);
-  if (kind === "absent") return "failed";
+  if (!/^-[defrswx]$/.test(operator) || path.includes(UNKNOWN)) return "either";
+  const { kind, doubtful } = (await scope.disk.find(operand === "" ? "" : path)).entry;
+  if (doubtful) return "either";
+  if (kind === "absent") return scope.disk.uncertain ? "either" : "failed";
   if (operator === "-d" || operator === "-f")
     return statusOf(kind === (operator === "-d" ? "folder" : "file"));
   return operator === "-e" ? "ok" : "either";
 }
 
 function testBinary(left: string, operator: string, right: string): Status {
+  if (left === FAILURE && right === "0") return testBinary("1", operator, right);
   if (!isExact(left + right)) return "either";
   if (/^(==?|!=)$/.test(operator)) return statusOf((left === right) !== (operator === "!="));
   const numeric = /^-?\d+$/.test(left) && /^-?\d+$/.test(right);

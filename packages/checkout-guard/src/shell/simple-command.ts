@@ -93,14 +93,16 @@ export async function walkCommand(node: Syntax.Command, start: State, scope: Sco
       const prints = assignments.length === 0 && node.redirects.length > 0;
       return ended(state, expander.status, prints ? state.stdin : "");
     }
-    const body = lookUp(state.functions, name);
-    return body ? callFunction(body, argv, state, scope) : scope.execute(argv, state, scope);
+    const defined = lookUp(state.functions, name);
+    const visible = defined && (defined.level ?? state.level) === state.level;
+    return visible ? callFunction(defined.body, argv, state, scope) : scope.execute(argv, state, scope);
   };
   const outcomes = await (node.redirects.length > 0
     ? withRedirects(node.redirects, expander.state, scope, run)
     : run(expander.state));
   if (name === undefined) return outcomes;
-  return outcomes.map((outcome) =>
-    assignments.reduce((state, each) => restore(state, each.name, variableOf(start, each.name)), outcome),
-  );
+  const lastArgument = argv.at(-1) ?? name;
+  const undo = (state: State, { name }: Syntax.Assignment): State =>
+    restore(state, name, variableOf(start, name));
+  return outcomes.map((outcome) => assignments.reduce(undo, { ...outcome, lastArgument }));
 }

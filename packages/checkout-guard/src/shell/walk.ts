@@ -36,7 +36,13 @@ export async function walk(node: Node, state: State, scope: Scope): Promise<Stat
     case "Redirected":
       return withRedirects(node.redirects, state, scope, (inner) => scope.walk(node.command, inner, scope));
     case "Function":
-      return ended({ ...state, functions: put(state.functions, node.name.value, node.body) }, "ok");
+      return ended(
+        {
+          ...state,
+          functions: put(state.functions, node.name.value, { body: node.body, level: state.level }),
+        },
+        "ok",
+      );
     case "If":
       return walkIf(node, state, scope);
     case "Case":

@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "node:path/posix";
+import { basename, dirname, relative, resolve } from "node:path/posix";
 import { checkoutAt, commonDirOf, withSuperprojects } from "../disk/checkouts.js";
 import type { Disk } from "../disk/disk.js";
 import { isSame, isWithin, joinPath } from "../disk/paths.js";
@@ -69,6 +69,7 @@ export async function isPlausible(
     trail.spend((1 + mention.words.length) / 8);
     leads.add(mention.cwd);
     for (const word of mention.words) {
+      if (word.split("/").includes(basename(root))) return true;
       const path = word
         .slice(word.lastIndexOf("=") + 1)
         .replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
