@@ -43,6 +43,11 @@ export async function checkCommand(command: string, options: CheckOptions): Prom
   if (!Array.isArray(roots))
     throw new TypeError(`protectedRoots must be an array of paths, not ${typeof roots}.`);
   for (const root of roots) assertPath("Each of protectedRoots", root);
-  const verdict = await inspect(command, options, (sighting, evidence) => judge(sighting, roots, evidence));
+  const verdict = await inspect(
+    command,
+    options,
+    (sighting, evidence) => judge(sighting, roots, evidence),
+    roots,
+  );
   return verdict ?? { blocked: false };
 }

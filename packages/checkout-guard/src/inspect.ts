@@ -22,11 +22,12 @@ export function assertPath(name: string, value: unknown): void {
   }
 }
 
-/** Walks a command without running it, until `judge` has an answer. */
+/** Walks a command without running it, until `judge` has an answer. `roots` are folders known to exist. */
 export async function inspect<Answer>(
   command: string,
   context: CommandContext,
   judge: Judge<Answer>,
+  roots: readonly string[] = [],
 ): Promise<Answer | undefined> {
   if (typeof command !== "string") throw new TypeError(`command must be a string, not ${typeof command}.`);
   assertPath("cwd", context.cwd);
@@ -34,7 +35,7 @@ export async function inspect<Answer>(
   signal?.throwIfAborted();
   const cwd = resolve(context.cwd);
   const trail = new Trail();
-  const disk = new Disk(trail);
+  const disk = new Disk(trail, [cwd, ...roots]);
   const evidence = { cwd, home: env.HOME, disk, trail };
   if (Buffer.byteLength(command) > MAX_TEXT_BYTES) {
     return judge({ kind: "limit", reason: "it is longer than 1 MiB" }, evidence);

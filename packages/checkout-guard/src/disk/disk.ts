@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path/posix";
 import type { Trail } from "../model/trail.js";
-import { type Entry, loadEntry, loadNames, loadText } from "./entries.js";
+import { attach, type Entry, loadEntry, loadNames, loadText } from "./entries.js";
 import { joinPath } from "./paths.js";
 
 /** Where a path leads. If nothing is there, `path` is where it would be made. */
-export interface Place {
+interface Place {
   path: string;
   entry: Entry;
 }
@@ -27,12 +27,29 @@ export class Disk {
   readonly #loads = new Map<string, Promise<Entry>>();
   readonly #trail: Trail;
 
-  constructor(trail: Trail) {
+  readonly #writes: { path: string; text: string; append: boolean }[] = [];
+  #written: Promise<void> | undefined;
+  #givenFolders: readonly string[];
+
+  /** `givenFolders` are those that the caller says exist. */
+  constructor(trail: Trail, givenFolders: readonly string[] = []) {
+    this.#givenFolders = givenFolders;
     this.#trail = trail;
+  }
+
+  /** Whether a path is known to be a folder without a look at the disk. */
+  isGivenFolder(path: string): boolean {
+    return this.#givenFolders.includes(path);
   }
 
   /** Follows an absolute path through `..` and symlinks; through a last one only with `follow`. */
   async find(path: string, follow = true): Promise<Place> {
+    if (this.#writes.length > 0) this.#written = this.#applyWrites();
+    if (this.#written) await this.#written;
+    return this.#walk(path, follow);
+  }
+
+  async #walk(path: string, follow: boolean): Promise<Place> {
     if (path.length > MAX_PATH || !path.startsWith("/")) return { path, entry: { kind: "absent" } };
     const top = { path: "/", entry: this.#top };
     const pending = path.split("/").reverse();
@@ -85,11 +102,8 @@ export class Disk {
 
   /** Notes that the command puts `entry` at `path`. False if the parent folder is missing. */
   async place(path: string, entry: Entry): Promise<boolean> {
-    const { entry: parent } = await this.find(dirname(path));
-    if (parent.kind !== "folder") return false;
-    parent.children ??= new Map();
-    parent.children.set(basename(path), entry);
-    return true;
+    this.#givenFolders = [];
+    return attach((await this.find(dirname(path))).entry, basename(path), entry);
   }
 
   /** Notes that the command makes a folder and its parents. False if a file is in the way. */
@@ -101,12 +115,9 @@ export class Disk {
     return (await this.kindOf(path)) === "folder" || this.place(path, { kind: "folder" });
   }
 
-  /** Notes that the command writes a file. */
-  async write(path: string, text: string, append: boolean): Promise<void> {
-    const place = await this.find(path);
-    if (place.entry.kind !== "file" && place.entry.kind !== "absent") return;
-    const before = append ? ((await loadText(place.entry)) ?? "") : "";
-    await this.place(place.path, { kind: "file", text: before + text });
+  /** Notes that the command writes a file. Most are never looked at again, so it waits for the next look-up. */
+  write(path: string, text: string, append: boolean): void {
+    this.#writes.push({ path, text, append });
   }
 
   /** A copy of an entry that later changes to the original do not reach. */
@@ -114,6 +125,16 @@ export class Disk {
     this.#trail.spend(1);
     const children = this.#trail.exhausted ? [] : [...(entry.children ?? [])];
     return { ...entry, children: new Map(children.map(([name, child]) => [name, this.copyOf(child)])) };
+  }
+
+  async #applyWrites(): Promise<void> {
+    for (const { path, text, append } of this.#writes.splice(0)) {
+      const place = await this.#walk(path, true);
+      if (place.entry.kind !== "file" && place.entry.kind !== "absent") continue;
+      const before = append ? ((await loadText(place.entry)) ?? "") : "";
+      const parent = await this.#walk(dirname(place.path), true);
+      attach(parent.entry, basename(place.path), { kind: "file", text: before + text });
+    }
   }
 
   async #child(parent: Entry, name: string, pending: readonly string[]): Promise<Entry> {
@@ -127,9 +148,8 @@ export class Disk {
       void this.#load(source);
     }
     const loaded = await load;
-    parent.children ??= new Map();
-    const entry = parent.children.get(name) ?? { ...loaded };
-    parent.children.set(name, entry);
+    const entry = parent.children?.get(name) ?? { ...loaded };
+    attach(parent, name, entry);
     return entry;
   }
 

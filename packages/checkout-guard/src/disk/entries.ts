@@ -17,6 +17,14 @@ export interface Entry {
   children?: Map<string, Entry>;
 }
 
+/** Puts an entry in a folder. False if `parent` is not one. */
+export function attach(parent: Entry, name: string, entry: Entry): boolean {
+  if (parent.kind !== "folder") return false;
+  parent.children ??= new Map();
+  parent.children.set(name, entry);
+  return true;
+}
+
 // Whatever stops us from reading a path would stop the command too, so each failure below reads as "not there".
 
 /** Looks at one real path, without following a last symlink. */

@@ -112,7 +112,7 @@ export class Expander {
         return fields.add(FRESH);
       case "ProcessSubstitution": {
         const path = `/dev/${FRESH}${part.pos}`;
-        await this.scope.disk.write(path, await this.#substitute(part.script, part.text), false);
+        this.scope.disk.write(path, await this.#substitute(part.script, part.text), false);
         return fields.add(path);
       }
       case "CommandExpansion": {

@@ -30,10 +30,6 @@ async function actionOf(
     const top = (await checkoutAt(scope.disk, path)) ?? path;
     return { kind: "write", operation, path: joinPath(top, directory ?? `${prefix}file`) };
   }
-  // Outside a repository, a patch may name any file below the current folder.
-  if (verb === "apply" && !path.includes(UNKNOWN) && !(await checkoutAt(scope.disk, path))) {
-    return { kind: "rewrite", operation, path: `${path}/${UNKNOWN}` };
-  }
   return { kind: "rewrite", operation, path, reach: reachOf(verb, options) };
 }
 
@@ -46,6 +42,11 @@ export async function reportEffects(call: GitCall, scope: Scope): Promise<void> 
   const options = rewriteOptions(verb, args);
   const action = options && (await actionOf(call, options, scope));
   if (action) await scope.report(action);
+  // Outside a repository, a patch may name any file below the current folder.
+  if (verb === "apply" && action?.kind === "rewrite" && !scope.trail.settled) {
+    if (!(await checkoutAt(scope.disk, action.path)))
+      await scope.report({ ...action, path: `${action.path}/${UNKNOWN}` });
+  }
   if (output || action) scope.disk.uncertain = true;
 
   const commands = options && verb === "rebase" ? valuesGiven(options, "exec") : [];

@@ -12,6 +12,7 @@ async function enter(path: string, physical: boolean, state: State, { disk }: Sc
   const vague = joined.includes(UNKNOWN);
   // The shell takes `..` off the logical path, and asks the kernel only if that leads nowhere.
   const logical = vague ? joined : resolve(joined);
+  if (!physical && disk.isGivenFolder(logical)) return arrive(logical);
   let place = await disk.find(physical ? joined : logical);
   let cwd = physical ? place.path : logical;
   if (place.entry.kind !== "folder" && !vague) {

@@ -104,9 +104,9 @@ function transfer(program: "cp" | "mv" | "ln"): Program {
   };
 }
 
-const tee: Program = async (args, state, { disk }) => {
+const tee: Program = (args, state, { disk }) => {
   const options = parseOptions(args, "a|append");
-  for (const path of pathsOf(options, state)) await disk.write(path, state.stdin, hasAny(options, "append"));
+  for (const path of pathsOf(options, state)) disk.write(path, state.stdin, hasAny(options, "append"));
   return ended(state, "ok", state.stdin);
 };
 

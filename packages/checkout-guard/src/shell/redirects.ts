@@ -57,7 +57,7 @@ export async function withRedirects(
   const stdout = output ? output.file && "" : start.stdout;
   const outcomes = await body({ ...expander.state, stdin: stdin ?? start.stdin, stdout });
   if (output?.file && !scope.trail.settled) {
-    await scope.disk.write(output.file, agreed(outcomes.map((state) => state.stdout ?? "")), output.append);
+    scope.disk.write(output.file, agreed(outcomes.map((state) => state.stdout ?? "")), output.append);
   }
   return outcomes.map((state) => ({
     ...state,
