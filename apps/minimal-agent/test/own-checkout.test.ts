@@ -36,7 +36,9 @@ test("--protect holds against a command and against a gate", async () => {
   const repo = tmpRepo({ "a.txt": "committed\n" });
   repo.write({ "a.txt": "mine\n" });
   const options = { cwd: repo.dir, env: (await resetting()).env() };
-  expect((await runAgent(["-p", "Reset", "--yes", "--protect", "."], options)).stderr).toContain("refused");
+  expect((await runAgent(["-p", "Reset", "--yes", "--protect", "."], options)).stderr).toContain(
+    "protected checkout",
+  );
   expect((await runAgent(["repair", "--gate", "git reset --hard", "--protect", "."], options)).exitCode).toBe(
     1,
   );

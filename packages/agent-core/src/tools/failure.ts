@@ -1,5 +1,5 @@
 import { Refusal, type ToolResult } from "./tool.js";
-import { oneLine } from "./wording.js";
+import { firstSentence, oneLine } from "./wording.js";
 
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: "does not exist",
@@ -25,5 +25,5 @@ export function describeFailure(error: unknown, signal: AbortSignal): ToolResult
     path,
   }: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
   const output = path && FILE_ERRORS[code] ? `${oneLine(path)} ${FILE_ERRORS[code]}.` : message;
-  return { status: "error", output, summary: output.split(/(?<=\.) |\n/)[0] ?? output };
+  return { status: "error", output, summary: firstSentence(output) };
 }

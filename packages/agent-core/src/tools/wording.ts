@@ -23,3 +23,8 @@ export function pathList(paths: string[]): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Of a message for the model, the part that says what happened, without the advice. */
+export function firstSentence(text: string): string {
+  return text.split(/(?<=\.) |\n/, 1)[0] ?? text;
+}

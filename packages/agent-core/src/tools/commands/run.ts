@@ -2,7 +2,7 @@ import type { RunResult } from "@handrail/process-tree";
 import { z } from "zod";
 import type { Shell } from "../shell.js";
 import { Refusal, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
-import { count } from "../wording.js";
+import { count, firstSentence } from "../wording.js";
 
 /** What the tools that run commands need. */
 export interface CommandHost {
@@ -32,7 +32,7 @@ export async function runJob(job: Job, host: CommandHost, context: ToolContext):
   const { signal } = context;
   for (const text of [command, ...scripts]) {
     const refusal = await host.check(text, signal);
-    if (refusal) throw new Refusal(refusal, `refused: ${refusal}`);
+    if (refusal) throw new Refusal(refusal, firstSentence(refusal));
   }
   await requireApproval({ tool, kind: "shell", description: command }, context);
   const limits = { timeoutMs: Math.ceil(seconds * 1000), maxOutputBytes: MAX_STREAM_BYTES };
