@@ -48,7 +48,7 @@ test.each(WIRE_FORMATS)(
   },
 );
 
-test("start-up and reading run no git; the first edit arms the guard before it acts", async () => {
+test("start-up and reading run no git; the first command arms the guard before it acts", async () => {
   const repo = tmpRepo({ "a.txt": "before\n" });
   const shim = gitShim(`cat '${repo.path("a.txt")}' >> '${repo.path(".git/seen")}'`);
   const gitCalls: number[] = [];
@@ -56,7 +56,7 @@ test("start-up and reading run no git; the first edit arms the guard before it a
     call("read_file", { path: "a.txt" }),
     call("list_files"),
     call("search", { pattern: "before" }),
-    call("write_file", { path: "a.txt", content: "after\n" }),
+    call("run_shell", { command: "echo after > a.txt" }),
   ];
   const server = await startModelServer(({ step, prompt }) => {
     gitCalls.push(shim.calls().length);
@@ -66,7 +66,7 @@ test("start-up and reading run no git; the first edit arms the guard before it a
 
   expect((await runAgent(["-p", "Read"], options)).exitCode).toBe(0);
   expect(shim.calls()).toEqual([]);
-  expect((await runAgent(["-p", "Edit", "--continue"], options)).exitCode).toBe(0);
+  expect((await runAgent(["-p", "Edit", "--continue", "--yes"], options)).exitCode).toBe(0);
   expect(gitCalls.map(Boolean)).toEqual([...Array(8).fill(false), true]);
   expect(repo.read(".git/seen")).toMatch(/^before\n/);
 });

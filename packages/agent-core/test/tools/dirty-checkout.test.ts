@@ -13,8 +13,11 @@ test("reading runs no git, and the first edit arms the guard", async () => {
   for (const tool of ["read_file", "search"]) await call(tool, { path: "a.txt", pattern: "one" });
   await call("list_files");
   expect(shim.calls()).toEqual([]);
-  await call("write_file", { path: "a.txt", content: "two\n" });
+  repo.write({ "a.txt": "one\nmine\n" });
+  await call("edit_file", { path: "a.txt", old_string: "one", new_string: "two" });
+  await call("git_commit", { message: "Work" });
   expect(shim.calls()).not.toEqual([]);
+  expect(repo.git("show", "HEAD:a.txt")).toBe("two\n");
 });
 
 test("the commit holds what any tool changed, and none of the person's lines", async () => {
