@@ -22,6 +22,7 @@ interface Scene {
   play(stage: Stage): Promise<boolean>;
 }
 
+const FIRST_PROMPT = "Fix the failing test and commit it";
 const PERSONS_STATUS = "M  README.md\n M price.mjs\n?? ideas.txt\n";
 
 /** One scene for each package that the agent is built on. */
@@ -31,7 +32,7 @@ export const SCENES: Scene[] = [
     claim: "The commit holds the agent's line. Your staged, unstaged and untracked work was left alone.",
     async play({ say, git }) {
       await git("status", "--short");
-      await say("Fix the failing test and commit it");
+      await say(FIRST_PROMPT);
       const commit = await git("show", "--format=%h %s", "--unified=0");
       const status = await git("status", "--short");
       const unstaged = await git("diff", "--unified=0");
@@ -62,7 +63,8 @@ export const SCENES: Scene[] = [
         "--exclude-standard",
         ".minimal-agent/sessions/*.jsonl",
       );
-      return answered && ignored !== "";
+      const [stored] = await session.agent.sessions();
+      return answered && stored?.title === FIRST_PROMPT && ignored !== "";
     },
   },
   {
