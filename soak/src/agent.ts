@@ -6,9 +6,9 @@ import { SHARED_FILES, type World } from "./world.js";
 
 const BIN = fileURLToPath(new URL("../../apps/minimal-agent/bin/minimal-agent.js", import.meta.url));
 
-/** When SIGKILL comes: `delayMs` after the model's nth reply, or after the start for 0. */
+/** When SIGKILL comes: `delayMs` after the nth moment. The start is moment 0, and each reply or tool call one more. */
 interface Doom {
-  replies: number;
+  moment: number;
   delayMs: number;
 }
 
@@ -37,14 +37,14 @@ export class AgentUnderTest {
     const { dice } = world;
     const soon = dice.below(dice.pick([20, 80, 250]));
     if (dice.below(6) > 0) {
-      const replies = dice.below(9);
-      const doom = { replies, delayMs: replies === 0 ? dice.below(500) : soon };
+      const moment = dice.below(16);
+      const doom = { moment, delayMs: moment === 0 ? dice.below(500) : soon };
       return this.#run({ kind: "work" }, ["-p", world.tag("PROMPT")], doom);
     }
     const line = world.tag("AGENT");
     const gate = `setsid sleep 120 & sleep 0.05; grep -q ${line} ${SHARED_FILES.map((file) => `'${file}'`).join(" ")}`;
     return this.#run({ kind: "repair", line }, ["repair", "--gate", gate], {
-      replies: 1 + dice.below(2),
+      moment: 1 + dice.below(3),
       delayMs: soon,
     });
   }
@@ -68,16 +68,20 @@ export class AgentUnderTest {
       input: "",
     });
 
-    let replies = 0;
+    let moment = 0;
     const countDown = (): void => {
-      if (replies++ === doom?.replies) setTimeout(() => child.kill("SIGKILL"), doom.delayMs);
+      if (moment++ === doom?.moment) setTimeout(() => child.kill("SIGKILL"), doom.delayMs);
     };
     countDown();
     this.#model.onReply = countDown;
     this.#model.errand = errand;
     this.#server.requests.length = 0;
     this.doing = "start-up";
-    createInterface(child.stdout).on("line", (line) => this.#note(JSON.parse(line), errand));
+    createInterface(child.stdout).on("line", (line) => {
+      const event = JSON.parse(line);
+      if (event.type === "tool-start") countDown();
+      this.#note(event, errand);
+    });
     return finished;
   }
 
