@@ -1,0 +1,40 @@
+import type { BotMessage, TelegramChat } from "@handrail/testkit";
+import { waitFor } from "@handrail/testkit";
+import { expect, test } from "vitest";
+import { kill, OWNER, obey, setScene } from "./harness.js";
+
+function report(chat: TelegramChat): Promise<BotMessage> {
+  const hasApply = ({ buttons }: BotMessage): boolean => buttons.some(({ text }) => text === "Apply");
+  return waitFor("the run's report", () => chat.messages.find(hasApply));
+}
+
+const writeInBackground: typeof obey = (request) =>
+  obey(request.prompt.includes("the chore") ? { ...request, prompt: "write: chore.txt done" } : request);
+
+test("a finished run is pushed to its topic, and its buttons outlive a restart and work during a turn", async () => {
+  const { telegram, repo, start, settled, prompts } = await setScene(writeInBackground);
+  const first = await start();
+  const topic = telegram.chat({ user: OWNER, id: -100, topic: 5 });
+  topic.say("/bg the chore");
+  const message = await report(topic);
+  expect(repo.exists("chore.txt")).toBe(false);
+  await settled();
+  await kill(first);
+
+  await start();
+  topic.say("hang");
+  await waitFor("the turn", () => prompts().some((prompt) => prompt.endsWith("hang")));
+  await topic.press(message, "Apply");
+  await waitFor("the run's file", () => repo.exists("chore.txt"));
+  await topic.press(message, "Discard");
+  await waitFor("the branch to go", () => repo.git("branch", "--list", "handrail/*") === "");
+  expect(topic.messages.filter(({ buttons }) => buttons.length > 0)).toHaveLength(1);
+  expect(telegram.violations).toEqual([]);
+});
+
+test("a scheduled run is pushed to its chat", async () => {
+  const { chat, start } = await setScene(writeInBackground);
+  await start();
+  chat.say(`/schedule at ${new Date(Date.now() + 5000).toISOString()} the chore`);
+  expect((await report(chat)).buttons.map(({ text }) => text)).toEqual(["Apply", "Discard"]);
+});
