@@ -43,6 +43,12 @@ test("an unknown target is blocked only where the checkout is plausibly it", asy
   expect(await messageFor('git "$(pick-a-verb)"')).toContain("could not be worked out");
 });
 
+test("an unknown program is judged by its arguments", async () => {
+  expect(await messageFor("$(pick) reset --hard")).toContain("git reset");
+  expect(await messageFor("$(pick) git pull")).toContain("git pull");
+  expect(await messageFor("$(pick) rm -f a.log")).toBeUndefined();
+});
+
 test("text that does not parse is blocked only where it may rewrite the checkout", async () => {
   expect(await messageFor("echo 'oops; git checkout main")).toContain("does not parse");
   expect(await messageFor("echo \"$(if then; echo 'git pull')\"")).toContain("does not parse");

@@ -68,9 +68,10 @@ export async function execute(argv: readonly string[], state: State, scope: Scop
   if (program) return program(args, state, scope);
   if (INERT.has(name)) return endedSomehow(state);
   if (name.startsWith("git-") && isVerb(name.slice(4))) return git([name.slice(4), ...args], state, scope);
-  // An unknown program may well be git if it is given a git verb, or a wrapper if it is given a program.
-  if (name.includes(UNKNOWN) && isVerb(parseGitCall(args, state)?.verb ?? "")) return git(args, state, scope);
+  // An unknown word may well be a wrapper if a program follows it (`$SUDO rm`), or git if a git verb does.
   if (path === UNKNOWN && PROGRAMS.has(args[0] ?? "")) return scope.execute(args, state, scope);
+  if (name.includes(UNKNOWN) && isVerb(parseGitCall(args, state)?.verb ?? "")) return git(args, state, scope);
+
   for (const folder of path === name ? addedToPath(state) : []) {
     const outcomes = await runScriptFile([joinPath(folder || ".", name), ...args], state, scope);
     if (outcomes) return outcomes;
