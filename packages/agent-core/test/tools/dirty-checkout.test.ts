@@ -60,6 +60,17 @@ test("an edit to an ignored file, made without asking, can be undone", async () 
   expect(repo.read(".env")).toBe("mine\n");
 });
 
+test("an edit that /undo could not take back is never made without asking", async () => {
+  const repo = tmpRepo({ "a.txt": "" });
+  const large = "mine\n".repeat(2_000_000);
+  repo.write({ "large.txt": large, "nested/a.txt": "mine\n" });
+  repo.git("init", "-q", "nested");
+  const { call, guard } = toolbox(repo.dir, { approve: async () => ({ status: "denied" }) });
+  for (const path of ["large.txt", "nested/a.txt"]) await call("write_file", { path, content: "agent\n" });
+  await guard.undo();
+  expect([repo.read("large.txt") === large, repo.read("nested/a.txt")]).toEqual([true, "mine\n"]);
+});
+
 describe("git commit through the shell", () => {
   const command = "git add -A && git commit -qm Work";
 

@@ -26,7 +26,8 @@ interface Change {
   after: Version;
 }
 
-const MAX_BYTES = 32 * 1024 * 1024;
+/** The commit guard keeps no copy of a larger file, so an edit to one could not be undone. */
+const MAX_BYTES = 8 * 1024 * 1024;
 const CHANGED_LINES_TO_DIFF = 1000;
 
 /** The bytes of a file that is about to be changed, or undefined if there is none. */
@@ -37,7 +38,7 @@ export async function readCurrent(file: Location): Promise<Buffer | undefined> {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;
   }
-  throw new Error(`${file.path} is over 32 MiB, too large to edit. Use a command.`);
+  throw new Error(`${file.path} is over 8 MiB, too large to edit. Use a command.`);
 }
 
 /** Writes a planned change as a commit-guard step. It asks first where there is no undo. */
