@@ -31,6 +31,7 @@ Examples:
   minimal-agent -p "Fix the failing test" --yes   do one task and exit
   minimal-agent --yes < task.md                   the same, with the task on stdin
   minimal-agent repair --gate "npm test"          repair until the gate passes
+  minimal-agent repair --help                     its --max-attempts and --protect-files
 
 Settings (flags win over variables, and variables over the config file):
   AI_MODEL           anthropic/ID, openai/ID, or any id with AI_BASE_URL
