@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { type ProgramOptions, startProgram, waitFor } from "@handrail/testkit";
 import { BIN } from "./app.js";
 
-export interface Terminal {
+interface Terminal {
   /** Every byte that the app sent. */
   raw(): string;
   type(keys: string): void;

@@ -34,7 +34,7 @@ export interface ExecutorOptions {
 }
 
 /** A call as the model made it. Neither part is trusted. */
-export interface ToolCall {
+interface ToolCall {
   name: string;
   input: unknown;
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 
 /** How a file's text is stored. Decoding and then encoding gives the same bytes. */
-export interface Encoding {
+interface Encoding {
   /** The label that `TextDecoder` takes. */
   name: string;
   bom: Buffer;

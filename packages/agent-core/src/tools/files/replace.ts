@@ -39,8 +39,7 @@ export function replaceText(text: string, { path, all, ...change }: Replacement)
   return result + text.slice(copied);
 }
 
-/** `text` with LF for each CRLF. */
-export function withLf(text: string): string {
+function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
