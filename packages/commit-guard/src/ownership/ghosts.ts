@@ -7,8 +7,8 @@ export interface Ghost {
   by: Owner;
   lostTo: Owner;
   lines: Line[];
-  /** The unchanged line before it. */
-  anchor: string | undefined;
+  /** The unchanged lines around it. */
+  anchor: string;
 }
 
 /** A ghost with fewer characters than this is recognised only in its old place. */
@@ -26,7 +26,7 @@ export function findLost(old: Weave, next: Weave, lostTo: Owner): Ghost[] {
         by: isOthersFile && lostTo === "agent" ? "shared" : by,
         lostTo,
         lines,
-        anchor: old.lines[start - 1]?.text,
+        anchor: anchorOf(old.lines, start, end),
       };
     }),
   );
@@ -39,7 +39,8 @@ export function recall(
   ghosts: Ghost[],
   doer: Owner,
 ): { weave: Weave; ghosts: Ghost[] } {
-  const foreign = ghosts.filter(({ by }) => by !== doer);
+  // What its owner took back is nobody's any more, and another may well write the same.
+  const foreign = ghosts.filter(({ by, lostTo }) => by !== doer && (by !== lostTo || by === "unknown"));
   if (foreign.length === 0) return { weave: next, ghosts };
   const known = new Set(old.lines.filter(({ by }) => by));
   const owners = new Map<Line, Owner>();
@@ -51,7 +52,7 @@ export function recall(
       const found = findGhost(
         ghost,
         run.filter((line) => !owners.has(line)),
-        next.lines[start - 1]?.text,
+        anchorOf(next.lines, start, end),
       );
       if (!found || found.every((line) => known.has(line))) continue;
       for (const line of found) owners.set(line, ghost.by);
@@ -66,7 +67,11 @@ export function recall(
   return { weave: { ...next, lines }, ghosts: [...waiting] };
 }
 
-function findGhost(ghost: Ghost, run: Line[], anchor: string | undefined): Line[] | undefined {
+function anchorOf(lines: readonly Line[], start: number, end: number): string {
+  return `${lines[start - 1]?.text}\0${lines[end]?.text}`;
+}
+
+function findGhost(ghost: Ghost, run: Line[], anchor: string): Line[] | undefined {
   const words = textsOf(ghost.lines, "onDisk").filter(hasWords).join("").replace(/\s/g, "");
   if (words.length < DISTINCTIVE_LENGTH && anchor !== ghost.anchor) return undefined;
   const [removed, added] = (["inHead", "onDisk"] as const).map((side) =>
