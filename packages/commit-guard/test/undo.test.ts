@@ -59,6 +59,13 @@ test.each([
   expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
 });
 
+test("redo does not bring back what the person reverted by hand", async () => {
+  const s = scene({ f: "f\n", g: "g\n" });
+  await s.agent({ f: "A\n", g: "A\n" });
+  s.repo.git("checkout", "g");
+  expect([await s.guard.undo(), await s.guard.redo()]).toMatchObject([{ paths: ["f"] }, { paths: ["f"] }]);
+});
+
 test("an overlap changes no file", async () => {
   const s = scene({ f: "f\n", g: "g\n" });
   await s.agent({ f: "A\n", g: "A\n" });

@@ -62,6 +62,8 @@ export interface AgentRecord {
   edits: Edit[];
   /** What each undo changed, the latest last. */
   undone: Change[][];
+  /** The files that an unfinished undo set out to write. */
+  undoing?: string[];
   bystanders: Bystander[];
   /** The stashes and staged blobs that the agent's own steps made. */
   ownObjects: string[];

@@ -2,7 +2,7 @@ import type { Checkout } from "../checkout/checkout.js";
 import { forCaller, within } from "../checkout/paths.js";
 import type { UndoPreview, UndoResult } from "../results.js";
 import type { Ledger } from "../state/ledger.js";
-import type { Change, Edit } from "../state/record.js";
+import { type Change, type Edit, writeRecord } from "../state/record.js";
 import { atBoundary } from "../steps/boundary.js";
 import { confirmEnclosing } from "../steps/lifecycle.js";
 import { takeTurn } from "../turns/turn.js";
@@ -24,16 +24,26 @@ export function undo(checkout: Checkout, include: string[]): Promise<UndoResult>
   return inTurn(checkout, async (ledger) => {
     const unit = await findUnit(ledger, include);
     if (!unit) return { status: "nothing" };
+    const record = await ledger.change();
+    const interrupted = new Set(record.undoing);
+    // Should we die while writing, the next undo must know which files are back already by our doing.
+    const undoing = [...interrupted, ...unit.reversal.writes.map(({ path }) => path)];
+    await writeRecord(checkout, { ...record, undoing });
     const { result, edits } = await reverse(ledger, unit.reversal);
     if (!edits) return result;
-    const record = await ledger.change();
+
+    for (const { path } of edits) interrupted.delete(path);
+    const undone: Change[] = [
+      ...unit.edits
+        .filter(({ path }) => interrupted.has(path))
+        .toReversed()
+        .map(({ path, before, after }) => ({ path, before: after, after: before })),
+      ...edits.map(({ path, before, after }) => ({ path, before, after })),
+    ];
+    if (undone.length > 0) record.undone.push(undone);
     for (const edit of unit.edits) edit.unit = undefined;
     record.edits = record.edits.concat(edits.map((edit) => ({ ...edit, reversal: true })));
-    // Files that were as before already may be those of an undo that was killed. Redo must bring them back too.
-    const written = new Set([...edits.map(({ path }) => path), ...unit.reversal.skipped]);
-    const rest = unit.edits.filter(({ path, headMove }) => !written.has(path) && !headMove).toReversed();
-    const inverse = rest.map(({ path, before, after }): Change => ({ path, before: after, after: before }));
-    record.undone.push([...inverse, ...edits.map(({ path, before, after }) => ({ path, before, after }))]);
+    record.undoing = undefined;
     record.unit++;
     return result;
   });
