@@ -9,6 +9,9 @@ import type { Hooks } from "./hooks.js";
 import { PrivateIndex } from "./index-file.js";
 import { Refusal } from "./refusal.js";
 
+/** The subject goes into the reflog by way of a command line. */
+const MAX_SUBJECT_BYTES = 1000;
+
 /** One path of a commit that has been made, and how the real index must follow. */
 export interface CommittedFile {
   path: string;
@@ -26,72 +29,57 @@ export interface Built {
   keptOut: string[];
 }
 
-interface Request {
+/** What to make a commit from. */
+export interface Request {
   plan: Plan;
   message: string;
   config: Config;
   hooks: Hooks;
-  scratch: string;
 }
 
 /** Makes the commit from a private index, without touching a ref or the real index. `undefined` if it would be empty. */
 export async function buildCommit(
   checkout: Checkout,
-  { plan, message, config, hooks, scratch }: Request,
+  { plan, message, config, hooks }: Request,
+  scratch: string,
 ): Promise<Built | undefined> {
-  const index = new PrivateIndex(
-    checkout,
-    join(scratch, "index"),
-    config.get("extensions.objectformat") === "sha256" ? 64 : 40,
-  );
+  const idLength = config.get("extensions.objectformat") === "sha256" ? 64 : 40;
+  const index = new PrivateIndex(checkout, join(scratch, "index"), idLength);
   const [entryOf, staged, draft] = await Promise.all([
     writeBlobs(checkout, plan.files, scratch),
     index.copyReal(plan.head),
     tidy(checkout, config, Buffer.from(message), false),
   ]);
-  const files = new Map(
-    plan.files.map(({ path, commit, index: { from, to } }) => [
-      path,
-      { path, commit: entryOf(commit), from, to: entryOf(to) },
-    ]),
-  );
-  const unstaging = [...staged]
-    .filter(([path]) => !files.has(path))
+  const entries = new Map([...staged].map(([path, { from }]) => [path, from]));
+  for (const { path, commit } of plan.files) entries.set(path, entryOf(commit));
+  const planned = await index.stage([...entries].map(([path, to]) => ({ path, to })));
+
+  const edited = hooks.anyBefore ? await hooks.runBefore(draft, scratch, index.env) : draft;
+  const needsTidying = edited !== draft || config.get("commit.cleanup") === "strip";
+  const text = needsTidying ? await tidy(checkout, config, edited, true) : draft;
+  if (text.toString().trim() === "") throw new Refusal("The commit message is empty after its clean-up.");
+
+  // A hook may restage a file that is wholly the agent's. Any other could bring in the person's lines.
+  const restaged = hooks.anyBefore ? await index.compareWith(planned) : new Map<string, never>();
+  const own = new Set(plan.files.filter(({ whole }) => whole).map(({ path }) => path));
+  const foreign = [...restaged]
+    .filter(([path]) => !own.has(path))
     .map(([path, { from }]) => ({ path, to: from }));
-  let tree = await index.stage([
-    ...unstaging,
-    ...[...files.values()].map(({ path, commit }) => ({ path, to: commit })),
-  ]);
+  const tree = restaged.size > 0 ? await index.stage(foreign) : planned;
 
-  let text = draft;
-  const keptOut: string[] = [];
-  if (hooks.anyBefore) {
-    text = await hooks.runBefore(draft, scratch, index.env);
-    const own = new Set(plan.files.filter(({ whole }) => whole).map(({ path }) => path));
-    const restaged = [...(await index.compareWith(tree))];
-    const foreign = restaged.filter(([path]) => !own.has(path));
-    for (const [path, { to }] of restaged)
-      if (own.has(path)) Object.assign(files.get(path) ?? {}, { commit: to, to });
-    keptOut.push(...foreign.map(([path]) => path));
-    if (restaged.length > 0)
-      tree = await index.stage(foreign.map(([path, { from }]) => ({ path, to: from })));
-  }
-  if (hooks.anyBefore || config.get("commit.cleanup") === "strip")
-    text = await tidy(checkout, config, text, true);
-  if (text.toString().trim() === "")
-    throw new Refusal("The commit message is empty after its hooks and clean-up.");
-
-  const changed = plan.files.flatMap(({ path, head }) => {
-    const file = files.get(path) as CommittedFile;
-    return sameObject(file.commit, head) ? [] : file;
+  const files = plan.files.flatMap(({ path, head, commit, index: { from, to } }): CommittedFile[] => {
+    const formatted = own.has(path) ? restaged.get(path) : undefined;
+    const entry = formatted
+      ? { commit: formatted.to, to: formatted.to }
+      : { commit: entryOf(commit), to: entryOf(to) };
+    return sameObject(entry.commit, head) ? [] : [{ path, from, ...entry }];
   });
-  if (changed.length === 0) return undefined;
-  const options = [
-    ...(plan.head ? ["-p", plan.head] : []),
-    ...(isOn(config, "commit.gpgsign") ? ["-S"] : []),
-  ];
-  const sha = await askGit(checkout, ["commit-tree", ...options, tree], { input: text });
-  return { sha, subject: text.toString().split("\n", 1).join().slice(0, 200), files: changed, keptOut };
+  if (files.length === 0) return undefined;
+  const parent = plan.head ? ["-p", plan.head] : [];
+  const signing = isOn(config, "commit.gpgsign") ? ["-S"] : [];
+  const sha = await askGit(checkout, ["commit-tree", ...parent, ...signing, tree], { input: text });
+  const [subject = ""] = text.toString("utf8", 0, MAX_SUBJECT_BYTES).split("\n");
+  return { sha, subject, files, keptOut: foreign.map(({ path }) => path) };
 }
 
 /** Cleans a message up as `git commit -m` does. Comments go, if they are to, only after the hooks. */

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { GitError } from "@handrail/git-runner";
 import type { Checkout } from "../checkout/checkout.js";
-import { forCaller } from "../checkout/paths.js";
+import { forCaller, within } from "../checkout/paths.js";
 import { type Choice, type Plan, planCommit } from "../plan/plan.js";
 import { type Survey, survey } from "../plan/survey.js";
 import type { CommitResult } from "../results.js";
@@ -10,11 +10,11 @@ import { withLedger } from "../state/ledger.js";
 import { atBoundary } from "../steps/boundary.js";
 import { confirmEnclosing } from "../steps/lifecycle.js";
 import { takeTurn } from "../turns/turn.js";
-import { buildCommit } from "./build.js";
+import { type Built, buildCommit, type Request } from "./build.js";
 import { recordFormatting } from "./formatting.js";
 import { Hooks } from "./hooks.js";
 import { indexStamp } from "./index-file.js";
-import { publish } from "./journal.js";
+import { type Journal, publish } from "./journal.js";
 import { Refusal, refuseIfBusy } from "./refusal.js";
 
 /** How often to start again when someone else commits first. */
@@ -56,35 +56,14 @@ async function attemptCommit(
 
   const { config } = found.contents;
   const hooks = await Hooks.find(checkout, config);
-  const scratch = await mkdtemp(join(checkout.state, "scratch", "commit-"));
-  const built = await (async () => {
-    try {
-      const built = await buildCommit(checkout, { plan, message, config, hooks, scratch });
-      if (!built) return "empty";
-      await refuseIfBusy(checkout);
-      const journal = {
-        record: checkout.id,
-        parent: plan.head,
-        sha: built.sha,
-        files: built.files,
-        ...moment,
-      };
-      const isPublished = await withLedger(checkout, (ledger) => {
-        ledger.wantsPruning = true;
-        return publish(ledger, journal, built);
-      });
-      return isPublished ? built : "overtaken";
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-      if (hooks.anyBefore)
-        await withLedger({ ...checkout, signal: undefined }, (ledger) => recordFormatting(ledger, plan));
-    }
-  })();
+  const built = await buildAndPublish(checkout, { plan, message, config, hooks }, moment);
   if (built === "empty") return nothing(checkout, plan);
   if (built === "overtaken") return undefined;
   await hooks.runAfter();
   // The person's files are left out as a matter of course. A file that a hook made is worth a word.
-  const madeByHooks = built.keptOut.filter((path) => !found.dirty.has(path));
+  const madeByHooks = built.keptOut
+    .filter(within([checkout.prefix]))
+    .filter((path) => !found.dirty.has(path));
   return {
     status: "committed",
     sha: built.sha,
@@ -95,6 +74,27 @@ async function attemptCommit(
     unclaimed: forCaller(checkout, plan.unclaimed),
     skipped: forCaller(checkout, [...plan.skipped, ...madeByHooks]),
   };
+}
+
+async function buildAndPublish(
+  checkout: Checkout,
+  request: Request,
+  moment: Pick<Journal, "at" | "indexStamp">,
+): Promise<Built | "empty" | "overtaken"> {
+  const { plan, hooks } = request;
+  const scratch = await mkdtemp(join(checkout.state, "scratch", "commit-"));
+  try {
+    const built = await buildCommit(checkout, request, scratch);
+    if (!built) return "empty";
+    await refuseIfBusy(checkout);
+    const { sha, files, subject } = built;
+    const journal = { record: checkout.id, parent: plan.head, sha, files, ...moment };
+    return (await withLedger(checkout, (ledger) => publish(ledger, journal, subject))) ? built : "overtaken";
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+    const unabortable = { ...checkout, signal: undefined };
+    if (hooks.anyBefore) await withLedger(unabortable, (ledger) => recordFormatting(ledger, plan));
+  }
 }
 
 function refuseIfUnfit(

@@ -2,13 +2,13 @@ import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { GitError } from "@handrail/git-runner";
 import { type Checkout, runGit } from "../checkout/checkout.js";
-import { groupBy, hasCode, ifPresent } from "../checkout/files.js";
+import { groupBy, ifPresent } from "../checkout/files.js";
 import { sameObject } from "../checkout/objects.js";
 import { readHead } from "../checkout/refs.js";
 import { readJson, writeJson } from "../state/json.js";
 import type { Ledger } from "../state/ledger.js";
 import { writeRecord } from "../state/record.js";
-import type { Built, CommittedFile } from "./build.js";
+import type { CommittedFile } from "./build.js";
 import { indexRecords, indexStamp } from "./index-file.js";
 import { waitForIndex } from "./refusal.js";
 
@@ -27,10 +27,10 @@ export interface Journal {
 const PATIENCE_MS = 60 * 60 * 1000;
 /** A pipe takes this much in one write. With more, our death could leave git half a path to act on. */
 const MAX_INPUT_BYTES = 48 * 1024;
-const MAX_TRIES = 3;
+const MAX_TRIES = 2;
 
 /** Moves HEAD to the commit and brings the real index along. False if HEAD is no longer at the commit's parent. */
-export async function publish(ledger: Ledger, journal: Journal, { subject }: Built): Promise<boolean> {
+export async function publish(ledger: Ledger, journal: Journal, subject: string): Promise<boolean> {
   const checkout = { ...ledger.checkout, signal: undefined };
   const { parent, sha } = journal;
   await writeJson(fileOf(checkout, sha), "journal", journal);
@@ -49,6 +49,7 @@ export async function publish(ledger: Ledger, journal: Journal, { subject }: Bui
     }
   }
   await complete(ledger, journal);
+  ledger.wantsPruning = true;
   return true;
 }
 
@@ -81,7 +82,7 @@ async function complete(ledger: Ledger, journal: Journal, tries = MAX_TRIES): Pr
   if (isIndexUpdated) await rm(fileOf(checkout, journal.sha), { force: true });
 }
 
-/** False if another process keeps the index locked. The journal then stays, for the next call. */
+/** False if the index cannot be written, as while another process keeps it locked. The journal then stays, for the next call. */
 async function updateIndex(checkout: Checkout, journal: Journal, tries: number): Promise<boolean> {
   for (let attempt = 0; attempt < tries; attempt++) {
     if (!(await waitForIndex(checkout))) continue;
@@ -93,7 +94,8 @@ async function updateIndex(checkout: Checkout, journal: Journal, tries: number):
       }
       return true;
     } catch (error) {
-      if (!hasCode(error, "LOCK_HELD")) throw error;
+      // HEAD has moved, so the commit stands whatever keeps the index from following, such as a full disk.
+      if (!(error instanceof GitError)) throw error;
     }
   }
   return false;

@@ -7,6 +7,8 @@ import type { Survey } from "./survey.js";
 
 /** A larger file is known as a copy only if it is one exactly. */
 const MAX_COMPARED_BYTES = 1024 * 1024;
+/** Two files as short as `{}` are alike by chance. */
+const MIN_COPIED_BYTES = 4;
 
 /** The files in which the agent's lines are really the person's, moved or copied from another file. */
 export async function findSmuggled(survey: Survey): Promise<Set<string>> {
@@ -56,8 +58,9 @@ async function readBystanders({
     [...record.bystanders, ...present],
     async ({ path, version, base, at }): Promise<Source[]> => {
       const [content, committed] = [await contents.raw(version), await contents.of(path, base, null)];
-      if (!content || content.id === committed?.id) return [];
-      const isSmall = (content.bytes?.length ?? 0) <= MAX_COMPARED_BYTES;
+      const size = content?.bytes?.length ?? content?.size ?? 0;
+      if (!content || content.id === committed?.id || size < MIN_COPIED_BYTES) return [];
+      const isSmall = size <= MAX_COMPARED_BYTES;
       const others = isSmall ? [...linesOf(committed), ...(agentsLines.get(path)?.keys() ?? [])] : [];
       return [{ path, content: isSmall ? content : { ...content, bytes: undefined }, others, at }];
     },

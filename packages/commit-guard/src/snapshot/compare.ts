@@ -38,7 +38,7 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
     }
     const edit: Edit = { path, before, after, at, heads, owner: "unknown" };
     if (move && !onlyCommitted) edit.headMove = { from: versionOf(move.from), to: versionOf(move.to) };
-    return [{ ...edit, ...(exposed && { exposed }), ...(ignored && { ignored }) }];
+    return [{ ...edit, ...(exposed && { exposed }), ...(ignored && { ignored, settled: true }) }];
   };
 
   // A file that the step both changed and committed is clean in both snapshots.

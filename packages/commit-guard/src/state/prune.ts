@@ -10,14 +10,15 @@ import { type AgentRecord, readRecords, recordFile } from "./record.js";
 const DAY_MS = 24 * 60 * 60 * 1000;
 const RECORD_LIFE_MS = 30 * DAY_MS;
 
-/** Removes records that have been idle for a month, the contents that nothing refers to, and what crashes left. */
+/** Removes other records that have been idle for a month, the contents that nothing refers to, and what crashes left. */
 export async function prune(checkout: Checkout, steps: OpenStep[]): Promise<void> {
   const records = await readRecords(checkout).catch((error: unknown) => {
     if (!hasCode(error, "STATE_UNREADABLE")) throw error;
   });
   // A record that we cannot read may refer to anything. Its own guard reports it.
   if (!records) return;
-  const isIdle = ({ lastActivity }: AgentRecord): boolean => Date.now() - lastActivity > RECORD_LIFE_MS;
+  const isIdle = ({ id, lastActivity }: AgentRecord): boolean =>
+    id !== checkout.id && Date.now() - lastActivity > RECORD_LIFE_MS;
   for (const { id } of records.filter(isIdle)) await rm(recordFile(checkout, id), { force: true });
 
   const versions = [

@@ -4,9 +4,9 @@ import { finishInterruptedCommits } from "../commit/journal.js";
 import { compare } from "../snapshot/compare.js";
 import { noteParked, parkedBetween } from "../snapshot/parked.js";
 import { type Scope, type Snapshot, takeSnapshot } from "../snapshot/snapshot.js";
-import { contentKey, versionOf } from "../snapshot/version.js";
 import { type Ledger, withLedger } from "../state/ledger.js";
-import type { AgentRecord, Edit } from "../state/record.js";
+import type { Edit } from "../state/record.js";
+import { noteBystanders } from "./bystanders.js";
 import { encloses, type OpenStep, type Standing, standingOf } from "./step.js";
 
 /** Takes a snapshot of a scope, or returns the one that this boundary has taken already. */
@@ -67,7 +67,7 @@ async function recordEdits(
 ): Promise<void> {
   const then = step.baseline;
   const found = await compare(ledger, step.scope, then, now);
-  step.parked.push(...parkedBetween(then, now));
+  step.parked = step.parked.concat(parkedBetween(then, now));
   step.baseline = now;
   step.changed = [
     ...new Set([...step.changed, ...found.filter(({ ignored }) => !ignored).map(({ path }) => path)]),
@@ -107,19 +107,4 @@ function claim(step: OpenStep, present: Watcher[]): Pick<Edit, "awaits" | "rival
     if (!rival.rivalOf.includes(step.record)) rival.rivalOf.push(step.record);
   const uids = (watchers: Watcher[]): string[] => watchers.map((each) => each.step.uid);
   return { awaits: uids(own), ...(rivals.length > 0 && { rivals: uids(rivals) }) };
-}
-
-function noteBystanders(record: AgentRecord, edits: Edit[], then: Snapshot): void {
-  const at = edits[0]?.at;
-  if (at === undefined || !then.askedGit) return;
-  const known = new Set([
-    ...record.bystanders.map(({ path, version }) => `${contentKey(version)} ${path}`),
-    ...record.edits.map(({ path, after }) => `${contentKey(after)} ${path}`),
-    ...edits.map(({ path, before }) => `${contentKey(before)} ${path}`),
-  ]);
-  for (const { path, version, head } of then.files) {
-    const isFile = version.kind === "stored" || version.kind === "unread";
-    if (isFile && !known.has(`${contentKey(version)} ${path}`))
-      record.bystanders.push({ path, version, base: versionOf(head), at });
-  }
 }

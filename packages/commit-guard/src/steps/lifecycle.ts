@@ -72,17 +72,12 @@ async function confirm(ledger: Ledger, step: OpenStep): Promise<void> {
       Object.assign(edit, { owner: "unknown", awaits: undefined, rivals: undefined });
     }
   }
-  if (step.changed.length === 0 && step.parked.length === 0 && !(await awaited(ledger, step))) return;
+  const edits = (await ledger.read(step.record)).edits.filter(({ awaits }) => awaits?.includes(step.uid));
+  if (edits.length === 0 && step.parked.length === 0) return;
   const record = await ledger.change(step.record);
-  record.ownObjects.push(...step.parked.splice(0));
-  for (const edit of record.edits.filter(({ awaits }) => awaits?.includes(step.uid))) {
-    Object.assign(edit, { owner: "agent", awaits: undefined });
-    if (!edit.ignored) record.undone = [];
-  }
-}
-
-async function awaited(ledger: Ledger, { record, uid }: OpenStep): Promise<boolean> {
-  return (await ledger.read(record)).edits.some(({ awaits }) => awaits?.includes(uid));
+  record.ownObjects = record.ownObjects.concat(step.parked.splice(0));
+  for (const edit of edits) Object.assign(edit, { owner: "agent", awaits: undefined });
+  if (edits.some(({ ignored }) => !ignored)) record.undone = [];
 }
 
 /** Starts a new undo unit, and gives up the agent's steps that still wait for `end`. */
