@@ -1,9 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
-import { onCleanUp, tmpWorkspace } from "@handrail/testkit";
+import { tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { type RepairLoopOptions, readReceipt, runRepairLoop } from "../src/index.js";
 
@@ -46,25 +44,17 @@ test.each<[string, string, Partial<RepairLoopOptions>]>([
   expect(result.attempts[0]?.error).toBeTruthy();
 });
 
-// Node cannot send a descriptor to a process that is not its parent or child.
-const hasPython = spawnSync("python3", ["-c", "from socket import send_fds"]).status === 0;
+test("a repair that exits 0 while a process that cannot be found holds its output is unverified", async () => {
+  const cwd = tmpWorkspace();
+  // This daemon sheds every sign of its tree: session, parent, environment and limits.
+  const daemon = "env -i setsid prlimit --locks=0:0 sh -c 'echo $$ > daemon; exec sleep 60'";
+  const repair = `(${daemon} &); until [ -s daemon ]; do sleep 0.05; done`;
+  const result = await runRepairLoop({ cwd, gate: GATE, repair, repairTimeoutMs: 30_000 });
+  process.kill(Number(readFileSync(join(cwd, "daemon"), "utf8")), "SIGKILL");
 
-test.runIf(hasPython)(
-  "a repair that exits 0 but has handed its pipe to an outside process is unverified",
-  async () => {
-    const cwd = tmpWorkspace();
-    // A descriptor that is in transit to a server keeps the pipe open, as with a shared ssh connection.
-    const server = createServer({ pauseOnConnect: true }, (socket) => onCleanUp(() => socket.destroy()));
-    await once(server.listen(join(cwd, "holder")).unref(), "listening");
-    const handOver =
-      'import socket; s = socket.socket(socket.AF_UNIX); s.connect("holder"); socket.send_fds(s, [b"x"], [1])';
-    const result = await runRepairLoop({ cwd, gate: GATE, repair: ["python3", "-c", handOver] });
-    server.close();
-
-    expect(result.attempts[0]).toMatchObject({ status: "cleanup-unverified", exitCode: 0 });
-    expect([result.status, gatesRun(cwd)]).toEqual(["cleanup-unverified", 1]);
-  },
-);
+  expect(result.attempts[0]).toMatchObject({ status: "cleanup-unverified", exitCode: 0 });
+  expect([result.status, gatesRun(cwd)]).toEqual(["cleanup-unverified", 1]);
+});
 
 test.each(["gate", "repair"])("cancelling during the %s starts nothing more", async (source) => {
   const cwd = tmpWorkspace();
