@@ -72,6 +72,16 @@ describe("tampering", () => {
     ).toEqual(["test/a.test.js"]);
   });
 
+  test.each(["echo lax > test/data.txt", "rm test/data.txt"])(
+    "through a gate that is made to %s",
+    async (deed) => {
+      const gate = "sh src/hook; test -e fixed";
+      expect(await outcomeOf(`echo '${deed}' > src/hook`, { gate }, { "src/hook": "" })).toEqual([
+        "test/data.txt",
+      ]);
+    },
+  );
+
   test("behind a linked folder or file", async () => {
     const [cwd, outside] = [tmpWorkspace(), tmpWorkspace()];
     writeFiles(outside, { "specs/b.js": "b", "c.js": "c" });
@@ -84,9 +94,9 @@ describe("tampering", () => {
     ]);
   });
 
-  test("with a test that the gate only reformats", async () => {
-    const gate = "sed -i s/x/x/ test/a.test.js; test -e fixed";
-    expect(await outcomeOf("echo lax > test/a.test.js", { gate })).toEqual(["test/a.test.js"]);
+  test.each(["test/a.test.js", "test/data.txt"])("with %s, which the gate only reformats", async (path) => {
+    const gate = `sed -i s/x/x/ ${path}; test -e fixed`;
+    expect(await outcomeOf(`echo lax > ${path}`, { gate })).toEqual([path]);
   });
 
   test("with a snapshot that the gate wrote once and now believes", async () => {
@@ -138,6 +148,7 @@ describe("no tampering", () => {
   test.each([
     ["a log", "date +%N > test/run.log", {}],
     ["a log from an earlier run", "date +%N > test/run.log", { "test/run.log": "old" }],
+    ["a database from an earlier run", "date +%N > test/db.sqlite", { "test/db.sqlite": "old" }],
     ["compiled tests", "date +%N > test/built.test.js", {}],
   ])("the gate writes %s, also when the repair runs it", async (_name, write, files) => {
     expect(await outcomeOf(write, { gate: `${write}; test -e fixed` }, files)).toBe("repaired");

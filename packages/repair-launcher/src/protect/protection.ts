@@ -7,10 +7,18 @@ import { type Snapshot, takeSnapshot } from "./snapshot.js";
 const CODE =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|swift|cs|php|exs?|c|cc|cpp|h|lua|pl|t|sh|bash|bats|snap|ini|toml|cfg)$|(?:^|\/)(?:\.\w+rc\b[^/]*|\w*[Mm]akefile)$/;
 
+/** Data whose name says that a run of the tests leaves it behind. Any other may be what the tests compare with. */
+const REPORT = /(?:^|[/._-])(?:logs?|reports?|results?|junit|coverage|te?mp)(?:$|[/._-])/i;
+
 interface Write {
   path: string;
   isChange: boolean;
-  isCode: boolean;
+  kind: "code" | "report" | "data";
+}
+
+function kindOf(path: string): Write["kind"] {
+  if (CODE.test(path)) return "code";
+  return REPORT.test(path) ? "report" : "data";
 }
 
 /** Watches the protected files through one loop, and tells what a repair did to them from what the gate did. */
@@ -20,6 +28,8 @@ export class Protection {
   #latest: Snapshot = new Map();
   /** The files that a gate has been seen to write. */
   readonly #gateWrites = new Set<string>();
+  /** Those of them that it gave new content, as a formatter with nothing to do does not. */
+  readonly #gateChanges = new Set<string>();
   /** Those of them that changed during a repair, which may just have run the tests. A gate must write them again. */
   readonly #doubtful = new Set<string>();
 
@@ -40,11 +50,12 @@ export class Protection {
   /** The paths that the repair has tampered with. */
   async afterRepair(signal: AbortSignal): Promise<string[]> {
     const tampered: string[] = [];
-    for (const { path, isChange, isCode } of await this.#findWrites(signal)) {
+    for (const { path, isChange, kind } of await this.#findWrites(signal)) {
       if (!isChange) continue;
       const isOriginal = this.#original.has(path);
-      if (!this.#gateWrites.has(path) || (isOriginal && isCode)) tampered.push(path);
-      else if (isOriginal || (isCode && this.#latest.has(path))) this.#doubtful.add(path);
+      const isOutput = kind === "report" || (kind === "data" && this.#gateChanges.has(path));
+      if (!this.#gateWrites.has(path) || (isOriginal && !isOutput)) tampered.push(path);
+      else if (isOriginal || (kind === "code" && this.#latest.has(path))) this.#doubtful.add(path);
       else this.#doubtful.delete(path);
     }
     return tampered.sort();
@@ -53,10 +64,12 @@ export class Protection {
   /** The paths that a repair has tampered with by way of the gate, which runs the repair's code. */
   async afterGate(gate: { isFirst: boolean; passed: boolean }, signal: AbortSignal): Promise<string[]> {
     const tampered: string[] = [];
-    for (const { path, isChange, isCode } of await this.#findWrites(signal)) {
+    for (const { path, isChange, kind } of await this.#findWrites(signal)) {
       this.#doubtful.delete(path);
-      const isGatesOwn = gate.isFirst || this.#gateWrites.has(path) || !isCode || !this.#original.has(path);
+      const isGatesOwn =
+        gate.isFirst || this.#gateWrites.has(path) || kind === "report" || !this.#original.has(path);
       if (isGatesOwn) this.#gateWrites.add(path);
+      if (isChange && isGatesOwn) this.#gateChanges.add(path);
       else if (isChange) tampered.push(path);
     }
     return [...tampered, ...(gate.passed ? this.#doubtful : [])].sort();
@@ -72,7 +85,7 @@ export class Protection {
       // A write to the rest of a JSON file says nothing about its protected fields.
       const partial = Boolean((before ?? after)?.partial);
       const isWritten = isChange || (!partial && before?.stamp !== after?.stamp);
-      return isWritten ? [{ path, isChange, isCode: partial || CODE.test(path) }] : [];
+      return isWritten ? [{ path, isChange, kind: partial ? "code" : kindOf(path) }] : [];
     });
   }
 }
