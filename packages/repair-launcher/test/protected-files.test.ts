@@ -119,6 +119,17 @@ describe("tampering", () => {
     ]);
   });
 
+  test.each([
+    ["package.json", "sh scripts/all.sh", "scripts/all.sh"],
+    ["packages/a/package.json", "tsc && node ./check.mjs", "packages/a/check.mjs"],
+    ["package.json", "make unit", "Makefile"],
+  ])("with the file that the test script of %s runs as %s", async (manifest, script, path) => {
+    const files = { [manifest]: JSON.stringify({ scripts: { test: script } }), [path]: "strict" };
+    expect(await outcomeOf(`echo > ${path}`, {}, files)).toEqual([path]);
+    const protect = [...defaultProtection("true"), `!${path}`];
+    expect(await outcomeOf(`echo > ${path}`, { protect }, files)).toBe("repaired");
+  });
+
   test.each(["src", "./src/", "src/*.js", "src/a.js", "**/a.js", "."])(
     "with files named as %s",
     async (glob) => {

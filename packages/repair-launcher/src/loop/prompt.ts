@@ -49,7 +49,7 @@ export function buildPrompt({ gate, failure, earlier, maxAttempts, protect }: Si
   const protection = [
     "## Protected files",
     "Do not change, add or delete a file that matches these patterns: the repair would be rejected. " +
-      "`!` marks an exception, and `#` one field of a JSON file.",
+      "`!` marks an exception, and `#` one field of a JSON file, with the script files that it runs.",
     quote(protect.join("  "), FAILURE_LENGTH),
   ];
   const paragraphs = [

@@ -1,4 +1,4 @@
-import { scriptsBehind } from "./scripts.js";
+import { filesRunBy, scriptsBehind } from "./scripts.js";
 
 const STRING_PAIR = /"([\w:.-]+)"\s*:\s*("(?:[^"\\\n]|\\.)*")/g;
 
@@ -16,8 +16,16 @@ function parse(text: string): unknown {
 const fieldsOf = (value: unknown): Fields =>
   typeof value === "object" && value !== null ? (value as Fields) : {};
 
-/** The value of `field`, such as "jest" or "scripts.test", in a form to compare. Undefined if there is none. */
-export function readField(text: string, field: string): string | undefined {
+/** One protected field of a JSON file. */
+export interface Field {
+  /** In a form to compare. Undefined if there is no such field. */
+  value: string | undefined;
+  /** For a script: the files that it runs. */
+  runs: string[];
+}
+
+/** Reads a field such as "jest" or "scripts.test". */
+export function readField(text: string, field: string): Field {
   // A broken package.json may be the very thing to repair, so its scripts are picked out as well as they can be.
   const salvage = (): Fields => ({
     scripts: Object.fromEntries(
@@ -25,8 +33,13 @@ export function readField(text: string, field: string): string | undefined {
     ),
   });
   const root = fieldsOf(parse(text) ?? salvage());
-  if (!field.startsWith("scripts."))
-    return JSON.stringify(field.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], root));
+  if (!field.startsWith("scripts.")) {
+    const found = field.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], root);
+    return { value: JSON.stringify(found), runs: [] };
+  }
   const scripts = Object.entries(scriptsBehind(field.slice("scripts.".length), fieldsOf(root.scripts)));
-  return scripts.length > 0 ? JSON.stringify(scripts.sort()) : undefined;
+  return {
+    value: scripts.length > 0 ? JSON.stringify(scripts.sort()) : undefined,
+    runs: scripts.flatMap(([, command]) => filesRunBy(String(command))),
+  };
 }

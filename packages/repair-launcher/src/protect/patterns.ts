@@ -54,11 +54,19 @@ function isWithin(path: string, folder: string): boolean {
 /** A `protect` list. As in .gitignore, a later pattern overrules an earlier one. Paths are relative, with slashes. */
 export class Patterns {
   readonly #all: Pattern[];
+  readonly #cwd: string;
   /** Every snapshot asks about every file of the workspace again. */
   readonly #selected = new Map<string, "whole" | string[]>();
 
   constructor(protect: readonly string[], cwd: string) {
     this.#all = protect.map((text) => parsePattern(text, cwd));
+    this.#cwd = cwd;
+  }
+
+  /** Protects more files. The list's exceptions overrule these too. */
+  add(globs: readonly string[]): void {
+    this.#all.unshift(...globs.map((glob) => parsePattern(`./${glob}`, this.#cwd)));
+    this.#selected.clear();
   }
 
   get isEmpty(): boolean {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isAttemptFolder } from "../receipt/write.js";
 import type { Search } from "./find-files.js";
 import { Patterns } from "./patterns.js";
@@ -44,6 +45,14 @@ export class Protection {
   /** Takes the files as they are now for the person's own. */
   async begin(signal: AbortSignal): Promise<void> {
     await this.#findWrites(signal);
+    // A script such as "sh scripts/ci.sh" is only as safe as the file that it names.
+    const scriptFiles = [...this.#latest].flatMap(([path, { runs = [] }]) =>
+      runs.map((file) => posix.join(posix.dirname(path), file)),
+    );
+    if (scriptFiles.length > 0) {
+      this.#search.patterns.add(scriptFiles);
+      await this.#findWrites(signal);
+    }
     this.#original = this.#latest;
   }
 

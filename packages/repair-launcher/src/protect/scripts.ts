@@ -1,6 +1,26 @@
+import { posix } from "node:path";
+
 const RUNNER =
   /(?<![\w.-])(?:npm|pnpm|yarn|bun|turbo|lerna|run-[sp]|npm-run-all|concurrently|node --run)\s([^;&|\n]*)/g;
 const RUNNER_VERBS = new Set(["run", "run-script", "exec"]);
+
+// `node app.js` may name the very file to repair, so only shell scripts and names like these are the gate's own.
+const GATE_FILE = /^(?![/-]|\.\.)(?:[\w.-]+\/)*(?:[\w.-]+\.(?:sh|bash)|(?:check|verify|gate|lint|ci)\.\w+)$/;
+const TASK_FILES: Record<string, string> = {
+  make: "{Makefile,makefile,GNUmakefile}",
+  just: "{justfile,Justfile}",
+};
+
+/** The script files and task files that a shell command names, as globs relative to its folder. */
+export function filesRunBy(command: string): string[] {
+  return command
+    .split(/[\s;&|()"']+/)
+    .flatMap(
+      (word) =>
+        (Object.hasOwn(TASK_FILES, word) ? TASK_FILES[word] : GATE_FILE.exec(posix.normalize(word))?.[0]) ??
+        [],
+    );
+}
 
 /** The package.json scripts that a shell command may run. A word that is no script's name does no harm. */
 export function scriptsRunBy(command: string): string[] {

@@ -21,6 +21,8 @@ export interface FileState {
   settled: boolean;
   /** Only some fields of the file are protected. */
   partial: boolean;
+  /** The files that its protected scripts run, as globs relative to its folder. */
+  runs?: string[];
 }
 
 /** The protected files at one moment, by path. */
@@ -72,8 +74,10 @@ async function readState(
   if (part === "whole")
     return { ...known, content: [link, target.mode & 0o100, await hash(file, target.size, signal)].join() };
   const text = decodeText(await readFile(file));
-  const values = part.map((field) => readField(text, field));
-  return values.some(Boolean) ? { ...known, content: JSON.stringify(values) } : undefined;
+  const fields = part.map((field) => readField(text, field));
+  const values = fields.map(({ value }) => value);
+  const runs = fields.flatMap((field) => field.runs);
+  return values.some(Boolean) ? { ...known, content: JSON.stringify(values), runs } : undefined;
 }
 
 async function hash(file: Buffer, size: number, signal: AbortSignal): Promise<string> {
