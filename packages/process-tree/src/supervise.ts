@@ -32,9 +32,10 @@ export async function supervise<E extends Encoding>(
   let spawnError: Error | undefined;
 
   stdout.attach(child.stdout);
-  // Only the launcher starts its output with the tag, and only if it could not become the child.
+  // Only the launcher starts its output with the tag and a colon, and only if it could not become the child.
   stderr.attach(child.stderr, (chunk) => {
-    if (!complaint && (stderr.bytesRead > 0 || !tree.mark || chunk.indexOf(tree.tag) !== 0)) return false;
+    if (!complaint && (stderr.bytesRead > 0 || !tree.mark || chunk.indexOf(`${tree.tag}: `) !== 0))
+      return false;
     complaint += chunk;
     return true;
   });

@@ -90,3 +90,8 @@ test("a callback that throws ends the tree and rejects the call", async () => {
   );
   expect([pid > 0, isAlive(pid)]).toEqual([true, false]);
 });
+
+test("a child that prints its own tag on stderr has still run", async () => {
+  const result = await runProcess("sh", ["-c", 'echo "$HANDRAIL_TREE" >&2']);
+  expect(result).toMatchObject({ status: "exited", stderr: expect.stringContaining("handrail-") });
+});
