@@ -1,4 +1,4 @@
-import { pidLister } from "./new-pids.js";
+import { listAllPids, newPidLister } from "./new-pids.js";
 import { readProcess } from "./procfs.js";
 import { endBySignal } from "./signals.js";
 import type { Look, Platform, ProcessInfo, Tree } from "./types.js";
@@ -7,7 +7,7 @@ import type { Look, Platform, ProcessInfo, Tree } from "./types.js";
 const BATCH = 32;
 
 function observe(tree: Tree, fromStart: boolean): Look {
-  const listPids = pidLister(fromStart ? tree.pid : undefined);
+  const listPids = fromStart ? newPidLister(tree) : listAllPids;
   let seen = new Map<number, ProcessInfo>();
 
   return async (isMember) => {
@@ -16,8 +16,8 @@ function observe(tree: Tree, fromStart: boolean): Look {
     const unread: number[] = [];
     for (const pid of await listPids()) {
       const known = earlier.get(pid);
-      if (known && !(known.alive && isMember(pid))) current.set(pid, known);
-      else if (pid !== tree.pid || tree.exitedAt === undefined) unread.push(pid);
+      if (known && !isMember(pid)) current.set(pid, known);
+      else unread.push(pid);
     }
 
     let blurred = false;
@@ -26,7 +26,8 @@ function observe(tree: Tree, fromStart: boolean): Look {
       const batch = unread.splice(-BATCH).reverse();
       for (const info of await Promise.all(batch.map((pid) => readProcess(pid, tree.tag, tree.mark)))) {
         if (info) current.set(info.pid, info);
-        blurred ||= !info?.alive;
+        // A zombie that nobody reaps is news only once.
+        blurred ||= !info || (!info.alive && earlier.get(info.pid)?.alive !== false);
       }
     }
     seen = current;

@@ -1,19 +1,22 @@
 import { readdir } from "node:fs/promises";
 import { readForkCount, readKernelNumber } from "./procfs.js";
+import type { Tree } from "./types.js";
 
 // A child younger than this is spared the cost of counting forks: ids cannot go round so quickly.
 const YOUNG_MS = 50;
 
-async function listPids(): Promise<number[]> {
+/** Lists every process but init and ourselves. */
+export async function listAllPids(): Promise<number[]> {
   return (await readdir("/proc")).map(Number).filter((pid) => pid > 1 && pid !== process.pid);
 }
 
 /**
- * Lists the processes that may have started after `root`, or all of them without it. The kernel hands out ids in
- * a circle, so until it has gone round, only those from `root` to the newest need to be read.
+ * Lists the processes that may have started with or after the tree's child. The kernel hands out ids in a circle,
+ * so until it has gone round, only those from the child's to the newest need to be read.
  */
-export function pidLister(root: number | undefined): () => Promise<number[]> {
-  if (root === undefined) return listPids;
+export function newPidLister(tree: Tree): () => Promise<number[]> {
+  const root = tree.pid;
+  if (root === undefined) return listAllPids;
   const startedAt = performance.now();
   let forksAtStart = Promise.resolve(Number.NaN);
   const counting = setTimeout(() => {
@@ -35,10 +38,11 @@ export function pidLister(root: number | undefined): () => Promise<number[]> {
   let older: Set<number> | undefined;
   return async () => {
     // Later looks go straight from the list to the reading, which a short-lived process leaves little time for.
-    if (older) return (await listPids()).filter((pid) => !older?.has(pid));
+    if (older) return (await listAllPids()).filter((pid) => !older?.has(pid));
     const goneRound = await mayHaveGoneRound();
-    if (!goneRound && (await readKernelNumber("ns_last_pid")) === root) return [root];
-    const pids = await listPids();
+    if (!goneRound && (await readKernelNumber("ns_last_pid")) === root)
+      return tree.exitedAt === undefined ? [root] : [];
+    const pids = await listAllPids();
     // Read after the list, so that no listed process is newer.
     const newest = goneRound ? Number.NaN : await readKernelNumber("ns_last_pid");
     const isOlder = (pid: number): boolean =>

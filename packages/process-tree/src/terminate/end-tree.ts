@@ -27,12 +27,18 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   let patience = PATIENCE;
   let targets: number[] = [];
 
+  async function endAll(ids: Iterable<number>, force: boolean): Promise<void> {
+    const ours = [...ids].filter((target) => !members.isStrangers(target));
+    await Promise.all(ours.map((target) => platform.end(target, force)));
+  }
+
   for (let round = 0; elapsed() < platform.allowanceMs; round++) {
+    const afterExit = tree.exitedAt !== undefined;
     // A look that fails or hangs shows nothing, so the child is ended blind and the result is not verified.
     const looking = look((pid) => members.has(pid)).catch(() => undefined);
     const sighting = await within(platform.allowanceMs - elapsed(), looking);
     const knownBefore = members.count;
-    const found = members.pick(sighting?.processes ?? []);
+    const found = members.pick(sighting?.processes ?? [], afterExit);
     // A tree that is still forking is the likely cause of a blur.
     if (round > 0 && members.count > knownBefore) patience += PATIENCE;
     const alive = found.filter((member) => member.alive);
@@ -54,10 +60,6 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   }
   await endAll(targets, true);
   return { verified: false, leftovers: leftovers.size };
-}
-
-async function endAll(targets: Iterable<number>, force: boolean): Promise<void> {
-  await Promise.all([...targets].map((target) => platform.end(target, force)));
 }
 
 /** The child's group or the child itself, which can be signalled without any look. */

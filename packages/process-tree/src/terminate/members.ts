@@ -8,6 +8,7 @@ export class Members {
   readonly #known = new Map<number, number>();
   readonly #sessions = new Set<number>();
   readonly #marks = new Set<string>();
+  readonly #strangers = new Set<number>();
 
   constructor(tree: Tree) {
     this.#tree = tree;
@@ -24,8 +25,18 @@ export class Members {
     return this.#known.has(pid);
   }
 
-  /** The members among `processes`, zombies included. */
-  pick(processes: readonly ProcessInfo[]): ProcessInfo[] {
+  /** Whether a process id, or the negative id of a group, was last seen to be a stranger's. */
+  isStrangers(target: number): boolean {
+    return this.#strangers.has(Math.abs(target));
+  }
+
+  /** The members among `processes`, zombies included. `afterExit`: the child was gone before the look began. */
+  pick(processes: readonly ProcessInfo[], afterExit: boolean): ProcessInfo[] {
+    // An id is handed out again only when its session is empty, so a new holder means that ours is over.
+    for (const { pid, started } of processes) {
+      const isNewHolder = pid === this.#tree.pid ? afterExit : this.#known.get(pid) !== started;
+      if (isNewHolder) this.#sessions.delete(pid);
+    }
     const found = new Map<number, ProcessInfo>();
     // Each member can reveal others: its children, its session, the runs nested in it.
     for (let before = -1; found.size > before; ) {
@@ -36,6 +47,7 @@ export class Members {
         this.#learnFrom(info);
       }
     }
+    for (const { pid } of processes) if (!found.has(pid)) this.#strangers.add(pid);
     return [...found.values()];
   }
 
@@ -67,6 +79,7 @@ export class Members {
 
   #learnFrom(member: ProcessInfo): void {
     this.#known.set(member.pid, member.started);
+    this.#strangers.delete(member.pid);
     const marked = this.#isMarked(member);
     if (marked && member.marks && isMark(member.marks.own)) this.#marks.add(member.marks.own);
     // A tag alone does not make a session ours: somebody's server may run a job with our environment.
