@@ -1,14 +1,20 @@
+import { readFileSync } from "node:fs";
+import { startProgram } from "@handrail/testkit";
 import { describe, expect, test } from "vitest";
-import { parsePs } from "../src/platform/macos.js";
+import { parsePs, psPlatform } from "../src/platform/macos.js";
 import type { ProcessInfo, Tree } from "../src/platform/types.js";
 import { parseProcessList } from "../src/platform/windows.js";
+import { endTree } from "../src/terminate/end-tree.js";
 import { Members } from "../src/terminate/members.js";
+import { ALL_ESCAPES, Hideout, startBystander } from "./fixtures/escapes.js";
 
-// These listings are written in each tool's format. They were not captured on macOS or Windows.
+// Only procps.txt is a recording. The other listings are made up in each tool's format, not captured.
 
 function targetsIn(tree: Tree, processes: ProcessInfo[]): number[] {
   const members = new Members(tree);
-  return [...new Set(members.targetsFor(members.pick(processes)))].sort((a, b) => a - b);
+  return [...new Set(members.targetsFor(members.pick(processes, tree.exitedAt !== undefined)))].sort(
+    (a, b) => a - b,
+  );
 }
 
 describe("macOS", () => {
@@ -31,6 +37,35 @@ describe("macOS", () => {
 
   test("a zombie is not alive, and a stopped process is", () => {
     expect(parsePs(listing, tree.tag).flatMap(({ pid, alive }) => (alive ? [] : [pid]))).toEqual([504]);
+  });
+});
+
+describe("the macOS code, on the ps of Linux", () => {
+  const tag = "handrail-1-00c0ffee";
+
+  test("reads a recording of procps-ng 4.0.2", () => {
+    const recorded = readFileSync(new URL("fixtures/procps.txt", import.meta.url), "utf8");
+    const processes = parsePs(recorded, tag);
+    expect(processes).toHaveLength(recorded.trimEnd().split("\n").length);
+    expect(targetsIn({ tag, pid: 2, ownsSession: true, startedAt: 0 }, processes)).toEqual([-6, -5, -2]);
+  });
+
+  test("ends all but the daemons that cleared their environment", async () => {
+    // Without a mark the chain could not be ended either, and it would run on after the test.
+    const hideout = new Hideout(ALL_ESCAPES.filter((name) => name !== "chain"));
+    const { child } = startProgram("setsid", ["sh", "-c", hideout.script], {
+      cwd: hideout.dir,
+      env: { HANDRAIL_TREE: tag + process.pid },
+    });
+    await hideout.ready();
+    const bystanderLives = startBystander();
+    const tree: Tree = { tag: tag + process.pid, pid: child.pid, ownsSession: true, startedAt: 0 };
+
+    const { verified } = await endTree(tree, psPlatform("e").observe(tree, true));
+    const survivors = await hideout.survivors();
+    await hideout.clear();
+    expect(survivors).toEqual(["no-env", "no-env-no-pipe", "title"]);
+    expect([verified, bystanderLives()]).toEqual([true, true]);
   });
 });
 

@@ -3,7 +3,6 @@ import { runSystemTool } from "./system-tool.js";
 import { type Platform, type ProcessInfo, WATCHDOG_NAME } from "./types.js";
 
 const ALLOWANCE_MS = 2000;
-const WITH_ENVIRONMENT = process.platform === "darwin" ? "-E" : "-e";
 const COLUMNS = ["pid", "ppid", "pgid", "stat", "lstart", "command"].flatMap((name) => ["-o", `${name}=`]);
 const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*)$/gm;
 
@@ -21,12 +20,17 @@ export function parsePs(output: string, tag: string): ProcessInfo[] {
   }));
 }
 
-/** macOS: processes and their environments are read from `ps`. */
-export const macos: Platform = {
-  allowanceMs: ALLOWANCE_MS,
-  observe: (tree) => async () => {
-    const output = await runSystemTool("/bin/ps", ["-A", "-ww", WITH_ENVIRONMENT, ...COLUMNS], ALLOWANCE_MS);
-    return { processes: parsePs(output, tree.tag).filter(({ pid }) => pid !== process.pid), blurred: false };
-  },
-  end: endBySignal,
-};
+/** macOS and the BSDs: processes are read from `ps`, with the flag that makes it show their environments. */
+export function psPlatform(environmentFlag: string): Platform {
+  const args = ["-A", "-ww", environmentFlag, ...COLUMNS];
+  return {
+    allowanceMs: ALLOWANCE_MS,
+    observe: (tree) => async () => {
+      const listed = parsePs(await runSystemTool("/bin/ps", args, ALLOWANCE_MS), tree.tag);
+      // It always lists at least itself, so this is a format that we cannot read, and no proof of an empty tree.
+      if (listed.length === 0) throw new Error("The output of ps could not be read.");
+      return { processes: listed.filter(({ pid }) => pid !== process.pid), blurred: false };
+    },
+    end: endBySignal,
+  };
+}
