@@ -6,8 +6,10 @@ import { Members } from "./members.js";
 
 const GRACE_MS = 500;
 const MAX_PAUSE_MS = 20;
-// Strangers blur a look too, so on a busy machine a sharp one may never come. This many must do.
+// Strangers blur a look too, so on a busy machine a sharp one may never come. This many must do,
+// or, where looks are slow, this long without a sign of the tree.
 const PATIENCE = 40;
+const PATIENCE_MS = 500;
 
 /** What ending a tree came to. */
 export interface Ending {
@@ -25,6 +27,7 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   const asked = new Set<number>();
   const leftovers = new Set<number>();
   let patience = PATIENCE;
+  let emptySince: number | undefined;
   let targets: number[] = [];
 
   async function endAll(ids: Iterable<number>, force: boolean): Promise<void> {
@@ -40,13 +43,16 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
     const knownBefore = members.count;
     const found = members.pick(sighting?.processes ?? [], afterExit);
     // A tree that is still forking is the likely cause of a blur.
-    if (round > 0 && members.count > knownBefore) patience += PATIENCE;
+    const hasGrown = members.count > knownBefore;
+    if (round > 0 && hasGrown) patience += PATIENCE;
     const alive = found.filter((member) => member.alive);
     for (const { pid, name } of alive) if (pid !== tree.pid && name !== WATCHDOG_NAME) leftovers.add(pid);
     targets = [...new Set([...rootTargets(tree), ...members.targetsFor(found)])];
 
     const seemsEmpty = sighting !== undefined && alive.length === 0;
-    if (seemsEmpty && (!sighting.blurred || --patience < 0)) {
+    emptySince = seemsEmpty && !hasGrown ? (emptySince ?? elapsed()) : undefined;
+    const isLongEmpty = emptySince !== undefined && elapsed() - emptySince >= PATIENCE_MS;
+    if (seemsEmpty && (!sighting.blurred || --patience < 0 || isLongEmpty)) {
       // Nothing was seen in these groups, and after this nothing unseen is left in them either.
       await endAll(new Set([...asked, ...targets].filter((target) => target < 0)), true);
       return { verified: true, leftovers: leftovers.size };
