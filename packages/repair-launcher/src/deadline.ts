@@ -1,5 +1,5 @@
 /** A signal that aborts when time is up or when another one does. */
-export interface Deadline {
+interface Deadline {
   signal: AbortSignal;
   /** Stops the timer and the listening. */
   clear(): void;

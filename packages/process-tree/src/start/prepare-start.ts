@@ -7,7 +7,7 @@ import type { Encoding } from "../types.js";
 import { isExecutable, type MarkedLaunch, markedLaunch } from "./launcher.js";
 
 /** All that is needed to start a child so that its tree can be found again. */
-export interface Start {
+interface Start {
   tree: Tree;
   file: string;
   args: readonly string[];

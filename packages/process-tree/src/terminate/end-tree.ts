@@ -12,7 +12,7 @@ const PATIENCE = 40;
 const PATIENCE_MS = 500;
 
 /** What ending a tree came to. */
-export interface Ending {
+interface Ending {
   /** The last look showed nothing of the tree alive. */
   verified: boolean;
   /** How many processes besides the child were found alive. */

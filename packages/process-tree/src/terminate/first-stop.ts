@@ -2,7 +2,7 @@ import type { RunResult } from "../types.js";
 import { onAbort } from "./on-abort.js";
 
 /** Why a run is over. */
-export type Stop = Exclude<RunResult["status"], "spawn-failed">;
+type Stop = Exclude<RunResult["status"], "spawn-failed">;
 
 /** Waits for whichever comes first: the child's exit, the deadline, or one of the signals. */
 export async function firstStop(

@@ -19,7 +19,7 @@ export interface RepairOutcome extends Omit<AgentRunResult, "receiptPath"> {
 type Verdict = Pick<RepairOutcome, "status" | "error">;
 
 /** The outcome of a repair that printed nothing and has no exit code. */
-export function silent(verdict: Verdict): RepairOutcome {
+function silent(verdict: Verdict): RepairOutcome {
   return { ...verdict, exitCode: null, stdout: "", stderr: "", truncated: false };
 }
 

@@ -12,7 +12,7 @@ export interface EarlierAttempt {
 }
 
 /** All that a prompt is made of. */
-export interface Situation {
+interface Situation {
   gate: Command;
   failure: GateResult;
   earlier: readonly EarlierAttempt[];

@@ -17,7 +17,7 @@ const fieldsOf = (value: unknown): Fields =>
   typeof value === "object" && value !== null ? (value as Fields) : {};
 
 /** One protected field of a JSON file. */
-export interface Field {
+interface Field {
   /** In a form to compare. Undefined if there is no such field. */
   value: string | undefined;
   /** For a script: the files that it runs. */
