@@ -1,2 +1,3 @@
 #!/usr/bin/env node
-import "../dist/index.js";
+// CommonJS, by the package.json beside it: starting the ES module loader would cost each hook call a fifth more.
+require("../dist/launch.cjs");

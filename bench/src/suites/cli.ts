@@ -15,7 +15,7 @@ function timeNode(args: string[], exitCode: number, input = ""): Promise<number>
 export const suite: Suite = async function* (scale) {
   const files = scaled(100, scale);
   const repo = tmpRepo(Object.fromEntries(Array.from({ length: files }, (_, n) => [`${n}.txt`, `${n}\n`])));
-  repo.write({ "0.txt": "the person's edit\n", "empty.mjs": "" });
+  repo.write({ "0.txt": "the person's edit\n", "empty.cjs": "" });
   let call = 0;
   const hook = (hook_event_name: string, command?: string): Promise<number> => {
     const tool = command && { tool_name: "Bash", tool_input: { command }, tool_use_id: `call-${call}` };
@@ -24,7 +24,7 @@ export const suite: Suite = async function* (scale) {
   };
 
   const took = await medians(25, {
-    node: () => timeNode([repo.path("empty.mjs")], 0),
+    node: () => timeNode([repo.path("empty.cjs")], 0),
     check: () => timeNode([BIN, "check", "--protect", repo.dir, "--cwd", repo.dir, "git reset --hard"], 1),
     block: () => hook("PreToolUse", "git reset --hard"),
     prompt: () => hook("UserPromptSubmit"),

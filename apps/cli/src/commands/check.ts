@@ -1,8 +1,9 @@
 import { parseArgs } from "node:util";
 import { checkCommand } from "@handrail/checkout-guard";
+import { writeOnce } from "../terminal/descriptors.js";
 import { UsageError } from "../terminal/failure.js";
 import { existingFolder } from "../terminal/folder.js";
-import { report } from "../terminal/output.js";
+import { format } from "../terminal/output.js";
 
 /** `handrail check`: says whether a shell command would rewrite a protected checkout. */
 export async function check(args: string[]): Promise<number> {
@@ -24,7 +25,7 @@ export async function check(args: string[]): Promise<number> {
     ? await Promise.all(values.protect.map((dir) => existingFolder("--protect", dir)))
     : await checkoutAround(cwd);
   const verdict = await checkCommand(command, { cwd, protectedRoots });
-  report(values, verdict, verdict.blocked ? ["blocked", verdict.message] : ["allowed"]);
+  await writeOnce(format(values, verdict, verdict.blocked ? ["blocked", verdict.message] : ["allowed"]));
   return verdict.blocked ? 1 : 0;
 }
 

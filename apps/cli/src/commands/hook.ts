@@ -3,12 +3,13 @@ import { handleEvent } from "../hooks/handle-event.js";
 import type { Host } from "../hooks/host.js";
 import { hostNamed } from "../hooks/hosts.js";
 import { type Payload, readPayload } from "../hooks/payload.js";
+import { stdinIsTerminal, writeOnce } from "../terminal/descriptors.js";
 import { messageOf, UsageError } from "../terminal/failure.js";
-import { warn, write } from "../terminal/output.js";
+import { warn } from "../terminal/output.js";
 
 /** `handrail hook`: answers one event of a host. */
 export async function hook(args: string[]): Promise<number> {
-  if (process.stdin.isTTY)
+  if (await stdinIsTerminal())
     throw new UsageError("An agent calls hook, with JSON on stdin. See handrail install.");
   const input = await readPayload().catch((error: unknown) => new Error(messageOf(error)));
   const payload = input instanceof Error ? {} : input;
@@ -23,10 +24,10 @@ export async function hook(args: string[]): Promise<number> {
   try {
     if (input instanceof Error) throw input;
     const event = call.host.read(payload);
-    answer(call.host, payload, event && (await handleEvent(event, call.protect)));
+    await answer(call.host, payload, event && (await handleEvent(event, call.protect)));
     return 0;
   } catch (error) {
-    answer(call.host, payload, null);
+    await answer(call.host, payload, null);
     return failOpen(error);
   }
 }
@@ -40,9 +41,9 @@ function readArguments(args: string[]): { host: Host; protect: string[] } {
   return { host: hostNamed(positionals.join(" ")), protect: values.protect ?? [] };
 }
 
-function answer(host: Host, payload: Payload, objection: string | null): void {
+async function answer(host: Host, payload: Payload, objection: string | null): Promise<void> {
   const reply = objection === null ? host.noObjection(payload) : host.deny(objection);
-  if (reply) write(`${JSON.stringify(reply)}\n`);
+  if (reply) await writeOnce(`${JSON.stringify(reply)}\n`);
 }
 
 /** Every host takes exit code 1 for a failed hook, and runs the tool. */

@@ -1,17 +1,20 @@
 import { type Command, Option } from "commander";
+import { check } from "../commands/check.js";
+import { hook } from "../commands/hook.js";
 import { install, uninstall } from "../commands/install.js";
 import { HOST_NAMES } from "../hooks/hosts.js";
 import { define, exitWith, JSON_OPTION, nonEmpty, repeated } from "./parts.js";
 
 const PROTECT = "block git commands that would rewrite this checkout; repeatable";
 
-/** Adds the commands around hooks. `check` and `hook` run without commander, and are here for their help. */
+/** Adds the commands around hooks. `check` and `hook` read their own arguments, as they mostly run without commander. */
 export function defineHookCommands(program: Command): void {
   const checkExample = 'handrail check --protect ~/app "git reset --hard"';
   define(program, "check <command>", "say if a command would rewrite a checkout: exit 1 if so", checkExample)
     .option("--protect <dir>", "a checkout to protect; repeatable (default: the one around --cwd)")
     .option("--cwd <dir>", "where the command would run (default: here)")
-    .option(...JSON_OPTION);
+    .option(...JSON_OPTION)
+    .action(exitWith(() => check(program.args.slice(1))));
 
   settingsOptions(
     define(program, "install", "add our hooks to an agent", "handrail install claude --protect ."),
@@ -30,7 +33,8 @@ export function defineHookCommands(program: Command): void {
     "handrail hook claude < event.json",
   )
     .argument("<host>", HOST_NAMES)
-    .option("--protect <dir>", PROTECT);
+    .option("--protect <dir>", PROTECT)
+    .action(exitWith(() => hook(program.args.slice(1))));
 }
 
 function settingsOptions(command: Command): Command {

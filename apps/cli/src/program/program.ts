@@ -1,14 +1,15 @@
 import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
 import { defineBackgroundCommands } from "./background.js";
 import { defineHookCommands } from "./hooks.js";
 import { defineRecordCommands } from "./records.js";
 import { defineRepairCommand } from "./repair.js";
 
 /** Parses the arguments, runs the command that they name, and returns the exit code. */
-export async function runProgram(args: string[], version: string): Promise<number> {
+export async function runProgram(args: string[]): Promise<number> {
   const program = new Command("handrail")
     .description("Lets any coding agent work in your dirty git checkout without harming it.")
-    .version(version)
+    .version(manifest.version)
     .enablePositionalOptions()
     .showHelpAfterError("Add --help for the options and an example.")
     .addHelpText("after", '\nExample:\n  handrail exec -- claude\n  handrail commit -m "Fix the parser"')

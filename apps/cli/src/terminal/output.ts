@@ -24,9 +24,14 @@ function outliveReader(stream: NodeJS.WriteStream): NodeJS.WriteStream {
   });
 }
 
-/** Prints a command's result: `data` for a program, or `lines` for a person. */
-export function report({ json }: JsonOption, data: unknown, lines: string[]): void {
-  write(json ? `${JSON.stringify(data)}\n` : lines.map((line) => `${inert(line)}\n`).join(""));
+/** A command's result as text: `data` for a program, or `lines` for a person. */
+export function format({ json }: JsonOption, data: unknown, lines: string[]): string {
+  return json ? `${JSON.stringify(data)}\n` : lines.map((line) => `${inert(line)}\n`).join("");
+}
+
+/** Prints a command's result. */
+export function report(options: JsonOption, data: unknown, lines: string[]): void {
+  write(format(options, data, lines));
 }
 
 /** Prints lines that are not the result, on stderr. */
