@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BackgroundRuns, type RunInfo } from "@handrail/bg-isolation";
 import { lockHolder } from "@handrail/durable-file";
@@ -94,10 +94,10 @@ export async function checkProcesses({ userState }: World): Promise<void> {
   );
 }
 
-/** No lock of git's is left, since only a person could remove it, and the repository is sound. */
+/** No lock file of git's is left, since only a person could remove it, and the repository is sound. */
 export function checkRepository({ repo }: World): void {
   const locks = readdirSync(repo.path(".git"), { recursive: true, encoding: "utf8" }).filter(
-    (path) => path.endsWith(".lock") && !path.startsWith("handrail"),
+    (path) => path.endsWith(".lock") && statSync(repo.path(".git", path)).isFile(),
   );
   assert.deepEqual(locks, []);
   repo.git("fsck", "--strict", "--no-dangling");
@@ -105,7 +105,7 @@ export function checkRepository({ repo }: World): void {
   assert.deepEqual(litter, []);
 }
 
-/** A lock of ours may outlast a kill, but none may still be held: the next process takes each at once. */
+/** A lock of ours is a folder. It may outlast a kill, but not be held: the next process takes it at once. */
 export async function checkLocksAreFree({ repo, userState }: World): Promise<void> {
   for (const dir of [repo.dir, userState]) {
     for (const path of readdirSync(dir, { recursive: true, encoding: "utf8" })) {
