@@ -19,6 +19,13 @@ test("staged hunks stay staged, unstaged ones unstaged, and no file is rewritten
   expect(s.repo.git("stash", "list")).toBe("");
 });
 
+test("git's plumbing finds a committed file clean", async () => {
+  const s = scene({ f: "f\n" });
+  await s.agent({ f: "A\n" });
+  await s.commit();
+  expect(s.repo.git("diff-files", "--name-only")).toBe("");
+});
+
 test("the person has staged the agent's lines with their own", async () => {
   const s = scene({ f: lines("a b c") });
   await s.agent({ f: lines("a A c") });

@@ -47,6 +47,14 @@ test.each(["pop", "apply"])(
   },
 );
 
+test("a deletion in the person's stash stays theirs", async () => {
+  const s = scene({ f: BASE, g: "g\n" });
+  s.repo.sh("rm g; sed -i /c/d f; git stash");
+  await s.agent("git stash pop; echo A >> f");
+  expect(await s.commit()).toEqual(["f"]);
+  expect(s.inHead("f")).toBe(`${BASE}A\n`);
+});
+
 test("the agent's work stays its own through the person's stash", async () => {
   const s = scene({ f: BASE });
   await s.agent("sed -i s/h/A/ f");

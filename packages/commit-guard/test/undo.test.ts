@@ -106,3 +106,10 @@ test("build output is neither committed nor undone, but an ignored file that a t
   expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
   expect(await s.guard.undo()).toEqual({ status: "done", paths: ["dist/named"], skipped: [] });
 });
+
+test("an ignored folder that the agent deleted is listed as beyond undo", async () => {
+  const s = scene({ ".gitignore": "data/\n" });
+  s.repo.write({ "data/db": "rows\n" });
+  await s.agent("git clean -fdxq");
+  expect(await s.guard.undo()).toEqual({ status: "done", paths: [], skipped: ["data"] });
+});

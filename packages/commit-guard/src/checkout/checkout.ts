@@ -48,6 +48,12 @@ export async function openCheckout(
   };
 }
 
+/** The checkout without the caller's signal and deadline, for work that must not be left half done. */
+export function unhurried(checkout: Checkout): Checkout {
+  const timeoutMs = Math.max(checkout.timeoutMs, DEFAULT_TIMEOUT_MS);
+  return { ...checkout, signal: undefined, timeoutMs, git: new SpawnGitRunner(checkout.root, { timeoutMs }) };
+}
+
 /** Several checkouts may share a `stateDir`, so each gets a folder there, named for its own. */
 async function stateFolder({ gitDir }: Location, stateDir: string | undefined): Promise<string> {
   const usual = join(gitDir, "handrail");

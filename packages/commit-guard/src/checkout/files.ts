@@ -1,6 +1,7 @@
-import type { BigIntStats } from "node:fs";
-import { lstat, readFile } from "node:fs/promises";
+import { type BigIntStats, readFile } from "node:fs";
+import { lstat } from "node:fs/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { promisify } from "node:util";
 
 const PARALLEL_CALLS = 8;
 const MAX_BUSY_MS = 4;
@@ -26,8 +27,14 @@ export function inspect(location: string | Buffer): Promise<BigIntStats | undefi
 }
 
 /** A file's text, or `undefined` if there is no such file. */
-export function readText(location: string): Promise<string | undefined> {
-  return ifPresent(readFile(location, "utf8"));
+export async function readText(location: string): Promise<string | undefined> {
+  return (await readBytes(location))?.toString();
+}
+
+/** A file's content, or `undefined` if there is no such file. */
+export function readBytes(location: string | Buffer): Promise<Buffer | undefined> {
+  // For a small file the callback form costs less than `fs/promises`, which makes a handle.
+  return ifPresent(promisify(readFile)(location));
 }
 
 /** Maps a few items at a time, so that thousands of files exhaust neither descriptors nor the event loop. */
@@ -63,4 +70,10 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** Like `Promise.all` for two, but a failure waits for the other, which may be writing under the caller's lock. */
+export async function together<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([a, b]);
+  return [await a, await b];
 }

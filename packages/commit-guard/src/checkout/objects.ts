@@ -64,7 +64,7 @@ function entry(mode: string, id: string): GitObject | null {
 }
 
 /** Pathspecs that a command line can carry: a long list, or a name that is not UTF-8, gives way to folders. */
-function covering(paths: string[]): string[] {
+export function covering(paths: string[]): string[] {
   const parent = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/"))) || ".";
   let list = [...new Set(paths)];
   while (list.length > MAX_PATHSPECS || list.some((path) => /\p{Surrogate}/u.test(path))) {

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { GitError } from "@handrail/git-runner";
-import type { Checkout } from "../checkout/checkout.js";
+import { type Checkout, unhurried } from "../checkout/checkout.js";
 import { forCaller, within } from "../checkout/paths.js";
 import { type Choice, type Plan, planCommit } from "../plan/plan.js";
 import { type Survey, survey } from "../plan/survey.js";
@@ -92,8 +92,7 @@ async function buildAndPublish(
     return (await withLedger(checkout, (ledger) => publish(ledger, journal, subject))) ? built : "overtaken";
   } finally {
     await rm(scratch, { recursive: true, force: true });
-    const unabortable = { ...checkout, signal: undefined };
-    if (hooks.anyBefore) await withLedger(unabortable, (ledger) => recordFormatting(ledger, plan));
+    if (hooks.anyBefore) await withLedger(unhurried(checkout), (ledger) => recordFormatting(ledger, plan));
   }
 }
 

@@ -50,7 +50,25 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
     )
   ).flat();
   await markArrivals(reader, edits, then.clock);
-  return edits;
+
+  // What was ignored and not stored cannot be brought back, and an undo must say so.
+  const unstored = then.ignored.filter((path) => !oldFiles.has(path) && !isIgnored(path) && isInScope(path));
+  const lost = await mapFiles(unstored, async (path): Promise<Edit[]> => {
+    if (await reader.inspect(path)) return [];
+    return [
+      {
+        path,
+        before: { kind: "unseen" },
+        after: NO_FILE,
+        at,
+        heads,
+        owner: "unknown",
+        ignored: true,
+        settled: true,
+      },
+    ];
+  });
+  return edits.concat(lost.flat());
 }
 
 /** What a file held while it was in an ignored folder, as far as its times tell. */

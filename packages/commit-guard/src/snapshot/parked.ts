@@ -10,26 +10,28 @@ export async function noteParked(
   record: AgentRecord,
   edits: Edit[],
   then: Snapshot,
+  now: Snapshot,
 ): Promise<void> {
   const own = new Set(record.ownObjects);
   const stashes = then.stashes.filter((stash) => !own.has(stash));
   const files = filesOf(then);
-  const written = edits.filter(({ after }) => after.kind === "stored");
   // A stash's first parent is its base, and its third holds the untracked files.
   const names = (stash: string, path: string): string[] =>
     ["^1", "", "^3"].map((parent) => `${stash}${parent}:${path}`);
   const blobs = await findBlobs(
     ledger.checkout,
-    written.flatMap(({ path }) => stashes.flatMap((stash) => names(stash, path))),
+    edits.flatMap(({ path }) => stashes.flatMap((stash) => names(stash, path))),
   );
 
-  for (const edit of written) {
+  for (const edit of edits) {
     const mode = edit.after.kind === "stored" ? edit.after.mode : MODE.file;
     const parked = stashes.flatMap((stash) => {
       const [base, tracked, untracked] = names(stash, edit.path).map((name) => blobs.get(name)?.id);
       const blob = (id: string | undefined): Version => (id ? { kind: "blob", id, mode } : NO_FILE);
       const id = tracked ?? untracked;
-      return id && id !== base ? [{ base: blob(base), version: blob(id) }] : [];
+      // A deletion has no content to know it by, so it counts only from a stash that was popped.
+      const applies = id ? id !== base : base !== undefined && !now.stashes.includes(stash);
+      return applies ? [{ base: blob(base), version: blob(id) }] : [];
     });
     const { head = null, index } = files.get(edit.path) ?? {};
     if (index && !sameObject(index, head) && !own.has(index.id) && index.id !== contentKey(edit.before)) {
@@ -37,7 +39,7 @@ export async function noteParked(
     }
     if (parked.length > 0) edit.parked = parked;
   }
-  const versions = written.flatMap(({ parked = [] }) => parked.map(({ version }) => version));
+  const versions = edits.flatMap(({ parked = [] }) => parked.map(({ version }) => version));
   await ledger.store.keepBlobs(versions.flatMap((version) => ("id" in version ? version.id : [])));
 }
 

@@ -1,6 +1,6 @@
 import type { BigIntStats } from "node:fs";
-import { readFile, readlink } from "node:fs/promises";
-import { hasCode, ifPresent, inspect } from "../checkout/files.js";
+import { readlink } from "node:fs/promises";
+import { hasCode, ifPresent, inspect, readBytes } from "../checkout/files.js";
 import { onDisk } from "../checkout/paths.js";
 import type { Ledger } from "../state/ledger.js";
 import type { Cache } from "./cache.js";
@@ -58,7 +58,7 @@ export class Reader {
     const location = onDisk(this.ledger.checkout.root, path);
     let content: Buffer | undefined;
     try {
-      content = await ifPresent(stats.isFile() ? readFile(location) : readlink(location, "buffer"));
+      content = await (stats.isFile() ? readBytes(location) : ifPresent(readlink(location, "buffer")));
     } catch (error) {
       if (hasCode(error, "EACCES", "EPERM")) return { kind: "unread", mode, size, stamp };
       throw error;

@@ -1,3 +1,4 @@
+import { rename, writeFile } from "node:fs/promises";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { readText } from "../checkout/files.js";
 import { CommitGuardError } from "../error.js";
@@ -28,8 +29,11 @@ export async function readJson<T>(file: string, format: Format): Promise<T | und
   throw new CommitGuardError("STATE_UNREADABLE", message);
 }
 
-/** Replaces a state file all at once. Only the journal waits for the disk: a sync costs more than a small step. */
-export function writeJson(file: string, format: Format, data: object): Promise<void> {
-  const text = JSON.stringify({ version: VERSION, format: `commit-guard/${format}`, data });
-  return writeFileAtomic(file, `${text}\n`, { mode: 0o600, sync: format === "journal" });
+/** Replaces a state file all at once. The caller holds the state lock. */
+export async function writeJson(file: string, format: Format, data: object): Promise<void> {
+  const text = `${JSON.stringify({ version: VERSION, format: `commit-guard/${format}`, data })}\n`;
+  if (format === "journal") return writeFileAtomic(file, text, { mode: 0o600 });
+  // Each step writes several of these. With one writer and no sync, a fixed name saves most of the system calls.
+  await writeFile(`${file}.new`, text, { mode: 0o600 });
+  await rename(`${file}.new`, file);
 }

@@ -47,15 +47,15 @@ async function readWorkSave<T>(checkout: Checkout, work: (ledger: Ledger) => Pro
     bytesSincePrune: 0,
   };
   const hadSteps = stored.steps.length > 0;
-  const records = new Map<string, AgentRecord>();
+  const records = new Map<string, Promise<AgentRecord>>();
   const changed = new Set<AgentRecord>();
   const ledger: Ledger = {
     checkout,
     store: new Store(checkout),
     steps: stored.steps,
     wantsPruning: false,
-    async read(id = checkout.id) {
-      const record = records.get(id) ?? (await readRecord(checkout, id));
+    read(id = checkout.id) {
+      const record = records.get(id) ?? readRecord(checkout, id);
       records.set(id, record);
       return record;
     },
@@ -86,7 +86,7 @@ async function readWorkSave<T>(checkout: Checkout, work: (ledger: Ledger) => Pro
 async function makeStateFolder(state: string): Promise<void> {
   const ignoreFile = join(state, ".gitignore");
   if ((await inspect(ignoreFile))?.size) return;
-  for (const folder of ["contents", "scratch"])
+  for (const folder of ["contents", "records", "scratch"])
     await mkdir(join(state, folder), { recursive: true, mode: 0o700 });
   await writeFile(ignoreFile, "*\n", { mode: 0o600 });
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { readFile, rename, writeFile } from "node:fs/promises";
+import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Checkout } from "../checkout/checkout.js";
-import { ifPresent, inspect, mapFiles } from "../checkout/files.js";
+import { inspect, mapFiles, readBytes } from "../checkout/files.js";
 import { objectId, readBlobs } from "../checkout/objects.js";
 
 const BLOCK_BYTES = 4096;
@@ -27,7 +27,7 @@ export class Store {
 
   /** The content with this id, if it is here and whole. */
   async get(id: string): Promise<Buffer | undefined> {
-    const content = await ifPresent(readFile(this.#file(id)));
+    const content = await readBytes(this.#file(id));
     return content && objectId(content, id.length === 40 ? "sha1" : "sha256") === id ? content : undefined;
   }
 

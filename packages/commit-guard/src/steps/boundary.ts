@@ -30,8 +30,9 @@ export function atBoundary<T>(
         covers: coverage(step.scope),
       })),
     );
-    for (const { step } of watchers)
+    for (const { step } of watchers) {
       await recordEdits(ledger, step, await look(step.scope, step.baseline.askedGit), watchers);
+    }
     ledger.steps = watchers.filter(({ standing }) => standing !== "abandoned").map(({ step }) => step);
     return work(ledger, look);
   });
@@ -80,7 +81,7 @@ async function recordEdits(
   if (edits.length === 0) return;
 
   const record = await ledger.change(step.record);
-  await noteParked(ledger, record, edits, then);
+  await noteParked(ledger, record, edits, then, now);
   noteBystanders(record, edits, then);
   for (const edit of edits) {
     const present = watchers.filter(({ covers }) => covers(edit.path));

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { currentOwner } from "@handrail/durable-file";
 import type { Checkout } from "../checkout/checkout.js";
-import { inspect } from "../checkout/files.js";
+import { inspect, together } from "../checkout/files.js";
 import type { Scope } from "../snapshot/snapshot.js";
 import { type Ledger, withLedger } from "../state/ledger.js";
 import { atBoundary } from "./boundary.js";
@@ -23,7 +23,7 @@ export function openStep(
 ): Promise<string> {
   return atBoundary(checkout, async (ledger, look) => {
     // A record that cannot be continued must be refused before the step acts.
-    await ledger.read();
+    const [baseline] = await together(look(scope, false), ledger.read());
     ledger.steps = ledger.steps.filter(
       (step) => key === undefined || step.key !== key || step.record !== checkout.id,
     );
@@ -36,7 +36,7 @@ export function openStep(
       opener: await currentOwner(),
       startedAt: Date.now(),
       scope,
-      baseline: await look(scope, false),
+      baseline,
       changed: [],
       parked: [],
       rivalOf: [],

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Checkout } from "../checkout/checkout.js";
+import { type Checkout, unhurried } from "../checkout/checkout.js";
 import { forCaller } from "../checkout/paths.js";
 import type { BeginOptions, TrackOptions } from "../options.js";
 import { readOpenSteps } from "../state/ledger.js";
@@ -25,7 +25,7 @@ export async function track<T>(
     const [outcome] = await Promise.allSettled([(async () => action())()]);
     try {
       // What an aborted action changed must be recorded too.
-      const changed = await closeStep({ ...checkout, signal: undefined }, uid);
+      const changed = await closeStep(unhurried(checkout), uid);
       onChanged?.(forCaller(checkout, changed ?? []));
     } catch (error) {
       // The action's own failure says more. Either way the step stays open, and its changes become unclaimed.

@@ -1,8 +1,8 @@
-import { appendFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, unlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { currentOwner, type Owner, ownerStatus } from "@handrail/durable-file";
 import type { Checkout } from "../checkout/checkout.js";
-import { readText } from "../checkout/files.js";
+import { ifPresent, readText } from "../checkout/files.js";
 import { readChildren } from "./lineage.js";
 
 /** Tells other processes who holds a turn. On disk it is a line of JSON, then a line for each outsider. */
@@ -33,7 +33,7 @@ export async function postNote(
       // A child that is missing from the list joins the turn rather than waits. That is no reason to fail the step.
       writing = writing.then(() => appendFile(file, `${pid}\n`)).catch(() => {});
     },
-    remove: () => writing.then(() => rm(file, { force: true })),
+    remove: () => writing.then(() => ifPresent(unlink(file))),
   };
 }
 

@@ -10,7 +10,9 @@ import { type Note, postNote, readNote, turnPath } from "./note.js";
 /** Names the turns that a process was started in, for a child whose ancestry cannot be read or was cut. */
 const VARIABLE = "HANDRAIL_TURNS";
 
-const heldTurns = new AsyncLocalStorage<string[]>();
+/** The turns that this process holds, and those of them that the running code is inside. */
+const heldHere = new Set<string>();
+const enclosing = new AsyncLocalStorage<string[]>();
 
 /**
  * Runs `work` as the only one to change the checkout. A caller that is inside a turn waits only for the others
@@ -36,30 +38,33 @@ export async function findJoinedTurns(checkout: Checkout): Promise<string[]> {
 
 /** Whether the last of these nested turns is still held. */
 export async function isHeld(checkout: Checkout, turns: string[]): Promise<boolean> {
-  return (await readNote(turnPath(checkout, turns.at(-2))))?.turn === turns.at(-1);
+  const turn = turns.at(-1) ?? "";
+  return heldHere.has(turn) || (await readNote(turnPath(checkout, turns.at(-2))))?.turn === turn;
 }
 
 async function hold<T>(path: string, turn: string, work: () => Promise<T>): Promise<T> {
   const note = await postNote(path, turn);
   // Node announces each child in its starter's context, just before the child has a pid.
   const onChild = (message: unknown): void => {
-    if (heldTurns.getStore()?.includes(turn)) return;
+    if (enclosing.getStore()?.includes(turn)) return;
     const child = (message as { process: ChildProcess }).process;
     queueMicrotask(() => child.pid && note.addOutsider(child.pid));
   };
+  heldHere.add(turn);
   subscribe("child_process", onChild);
   setInherited([...inherited(), turn]);
   try {
-    return await heldTurns.run([...(heldTurns.getStore() ?? []), turn], work);
+    return await enclosing.run([...(enclosing.getStore() ?? []), turn], work);
   } finally {
     setInherited(inherited().filter((other) => other !== turn));
     unsubscribe("child_process", onChild);
+    heldHere.delete(turn);
     await note.remove();
   }
 }
 
 async function isInside({ turn, holder, outsiders }: Note): Promise<boolean> {
-  if (heldTurns.getStore()?.includes(turn)) return true;
+  if (enclosing.getStore()?.includes(turn)) return true;
   const here = await currentOwner();
   // A pid from another container says nothing about ours.
   if (holder.pidNamespace !== here.pidNamespace) return inherited().includes(turn);

@@ -1,6 +1,7 @@
 import { chmod } from "node:fs/promises";
 import { decodePath, encodePath } from "@handrail/git-runner";
 import { writeAllOrNothing } from "@handrail/worktree-merge";
+import { unhurried } from "../checkout/checkout.js";
 import { mapFiles } from "../checkout/files.js";
 import { onDisk } from "../checkout/paths.js";
 import { readHead } from "../checkout/refs.js";
@@ -42,7 +43,7 @@ export async function applyWrites(
     if (isRestored && permissions !== undefined) await chmod(onDisk(checkout.root, path), permissions);
   });
   // These writes are no open step's doing.
-  const look = lookOnce({ ...ledger, checkout: { ...checkout, signal: undefined } });
+  const look = lookOnce({ ...ledger, checkout: unhurried(checkout) });
   for (const step of ledger.steps) step.baseline = await look(step.scope, step.baseline.askedGit);
   return { edits };
 }
