@@ -20,6 +20,7 @@ test.each([
   ["cp f g", ["g"]],
   ["cp f g; echo more >> g", ["g"]],
   ["mv notes g", ["g"]],
+  ["mv notes g; sed -i 1d g; seq 100 >> g", ["g"]],
   ["sed 's/^/  /' notes > g", ["g"]],
   ["cat notes >> readme", ["readme"]],
   ["cp .env g", ["g"]],
@@ -38,6 +39,15 @@ test("a copy is known after the person has removed the original", async () => {
   await s.agent("cp notes g");
   s.repo.sh("rm notes");
   expect(await s.guard.commit("m")).toEqual({ status: "conflict", paths: ["g"] });
+});
+
+test("a copy stays a conflict until the agent has rewritten the last of the person's lines", async () => {
+  const s = withPersonsFiles();
+  await s.agent("cp notes g");
+  await s.agent("sed -i 1d g; seq 100 >> g");
+  expect(await s.guard.commit("m")).toEqual({ status: "conflict", paths: ["g"] });
+  await s.agent("sed -i 1d g");
+  expect(await s.commit()).toEqual(["g"]);
 });
 
 test("a copy by a file tool is known too", async () => {

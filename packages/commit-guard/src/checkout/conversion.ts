@@ -12,7 +12,7 @@ export type Config = Map<string, string>;
 const ATTRIBUTES = ["text", "crlf", "eol", "filter", "ident", "working-tree-encoding"];
 
 /** Reads all of the configuration in one call. */
-export async function readConfig(checkout: Checkout): Promise<Config> {
+async function readConfig(checkout: Checkout): Promise<Config> {
   const entries = (await askGit(checkout, ["config", "--list", "-z"])).split("\0");
   return new Map(
     entries.map((entry) => {

@@ -13,7 +13,7 @@ export interface Content {
 export const OPAQUE = "\0";
 
 /** Whether the content can be split between owners. */
-export function isText(content: Content): content is Content & { bytes: Buffer } {
+function isText(content: Content): content is Content & { bytes: Buffer } {
   return content.bytes !== undefined && content.mode.startsWith("100") && !isBinary(content.bytes);
 }
 

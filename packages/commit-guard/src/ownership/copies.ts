@@ -10,6 +10,8 @@ export interface Source {
   others: string[];
   /** It was there by this time. */
   at: number;
+  /** The agent has deleted the file, so it may well have moved it. */
+  isGone?: boolean;
 }
 
 /** A file in which the agent has lines to commit. */
@@ -17,8 +19,10 @@ export interface Target {
   path: string;
   content: Content;
   isNew: boolean;
-  /** The agent's added lines, each with the time when it wrote that. */
-  added: { text: string; at: number }[];
+  /** The lines that a commit would add. */
+  added: string[];
+  /** Every line that the agent has written in it, also those that it rewrote since, with the time. */
+  written: Map<string, number>;
   lastEditAt: number;
 }
 
@@ -67,22 +71,24 @@ export async function findCopies(targets: Target[], sources: Source[], moved: st
   return copies.flat();
 }
 
-function holdsCopy({ path, added, isNew }: Target, occurrences: Map<string, Occurrence[]>): boolean {
-  const written = new Map(
-    added.filter(({ text }) => hasWords(text)).map(({ text, at }) => [text.trim(), at]),
-  );
-  const size = sizeOf(written.keys());
-  const hits = [...written].flatMap(([text, at]) => {
+function holdsCopy({ path, added, written, isNew }: Target, occurrences: Map<string, Occurrence[]>): boolean {
+  const kept = wordLines(added);
+  const size = sizeOf(kept);
+  const times = new Map([...written].map(([text, at]) => [text.trim(), at]));
+  const hits = [...times].flatMap(([text, at]) => {
     const found = occurrences.get(text) ?? [];
     return found.length > MAX_SOURCES_PER_LINE
       ? []
       : found.filter(({ source }) => source.path !== path && source.at <= at);
   });
-  return [...groupBy(hits, ({ source }) => source).values()].some((shared) => {
+  return [...groupBy(hits, ({ source }) => source)].some(([source, shared]) => {
     const overlap = sizeOf(shared.map(({ text }) => text));
-    const personal = sizeOf(shared.filter(({ isPersonal }) => isPersonal).map(({ text }) => text));
+    const personal = sizeOf(
+      shared.filter(({ text, isPersonal }) => isPersonal && kept.has(text)).map(({ text }) => text),
+    );
     const isMostOfSource = overlap * 2 >= (shared[0]?.sourceSize ?? 0);
-    if (isMostOfSource && personal >= (isNew && overlap * 2 >= size ? 1 : MIN_IN_WHOLE_COPY)) return true;
+    if (isNew && personal > 0 && (source.isGone || (isMostOfSource && overlap * 2 >= size))) return true;
+    if (isMostOfSource && personal >= MIN_IN_WHOLE_COPY) return true;
     return isNew && personal >= MIN_IN_EXCERPT && personal * 2 >= size;
   });
 }

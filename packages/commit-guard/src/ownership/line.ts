@@ -16,7 +16,7 @@ export interface Line {
 export type Side = "inHead" | "onDisk";
 
 /** Neighbouring lines that differ between HEAD and the working file: `lines[start]` up to `lines[end]`. */
-export interface Run {
+interface Run {
   start: number;
   end: number;
 }

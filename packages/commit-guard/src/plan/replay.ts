@@ -6,7 +6,7 @@ import type { Edit } from "../state/record.js";
 import type { Contents } from "./contents.js";
 
 /** A file as it is now. */
-export interface Present {
+interface Present {
   head: string | null;
   version: Version;
   /** When it last changed. */

@@ -14,15 +14,16 @@ const MIN_COPIED_BYTES = 4;
 export async function findSmuggled(survey: Survey): Promise<Set<string>> {
   const { files } = survey;
   const targets = files.flatMap(({ path, history: { weave }, written, edits }): Target[] => {
-    const lines = weave.lines.filter(({ by, onDisk }) => by === "agent" && onDisk);
+    const added = weave.lines.filter(({ by, onDisk }) => by === "agent" && onDisk).map(({ text }) => text);
+    if (!weave.onDisk || added.length === 0) return [];
     const lastEditAt = edits.at(-1)?.at ?? 0;
-    const added = lines.map(({ text }) => ({ text, at: written.get(text) ?? lastEditAt }));
-    return weave.onDisk && added.length > 0
-      ? [{ path, content: weave.onDisk, isNew: !weave.inHead, added, lastEditAt }]
-      : [];
+    return [{ path, content: weave.onDisk, isNew: !weave.inHead, added, written, lastEditAt }];
   });
   if (targets.length === 0) return new Set();
-  const sources = [...files.flatMap((file) => file.sources), ...(await readBystanders(survey))];
+  const edited = files.flatMap(({ sources, edits }) =>
+    sources.map((source) => ({ ...source, isGone: edits.at(-1)?.after.kind === "absent" })),
+  );
+  const sources = [...edited, ...(await readBystanders(survey))];
   if (sources.length === 0) return new Set();
   const moved = files.flatMap(({ history: { weave } }) => (weave.onDisk ? [] : linesOf(weave.inHead)));
   return new Set(await findCopies(targets, sources, moved));

@@ -7,7 +7,7 @@ import type { Change, Edit } from "../state/record.js";
 import { loadStates, type StateOf } from "./states.js";
 
 /** A change to take back. */
-export type Reversible = Change & Pick<Edit, "headMove" | "ignored">;
+type Reversible = Change & Pick<Edit, "headMove" | "ignored">;
 
 /** One file to write. */
 export interface Write {
