@@ -22,7 +22,7 @@ interface ChosenRecord {
 }
 
 /** What to say when {@link chooseRecord} finds none. */
-export const NO_RECORD = "Nothing is recorded here yet. Use `handrail exec` or `handrail install`.";
+export const NO_RECORD = "No changes are recorded here. `handrail exec` and `handrail install` record them.";
 
 /** Why `commit` and `undo` ask first. */
 export const UNCERTAIN = "Anything that you saved while the agent ran counts as its work.";
