@@ -26,7 +26,9 @@ export default defineConfig([
     format: "cjs",
     target: "node20",
     removeNodeProtocol: false,
-    minify: true,
+    // With its blanks minified too, publint takes the bundle for an ES module.
+    minifyIdentifiers: true,
+    minifySyntax: true,
     onSuccess: writeCodeCache,
   },
 ]);

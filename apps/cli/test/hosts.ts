@@ -1,5 +1,5 @@
 /** The payloads that each host's documentation gives, for one session in one folder. */
-export interface HostPayloads {
+interface HostPayloads {
   prompt: object;
   shell(command: string, id?: string): { before: object; after: object };
   edit(path: string, id?: string): { before: object; after: object };

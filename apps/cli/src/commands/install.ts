@@ -11,7 +11,7 @@ import { existingFolder } from "../terminal/folder.js";
 import { type JsonOption, listing, report } from "../terminal/output.js";
 
 /** The options of `handrail uninstall`. */
-export interface SettingsOptions extends JsonOption {
+interface SettingsOptions extends JsonOption {
   global?: boolean;
   file?: string;
   dryRun?: boolean;

@@ -20,7 +20,7 @@ export function isHookCommand(command: string): boolean {
 }
 
 /** A word as a shell must be given it to take it literally. */
-export function quote(word: string): string {
+function quote(word: string): string {
   if (/^[\w./:@+-]+$/.test(word)) return word;
   if (process.platform !== "win32") return `'${word.replaceAll("'", "'\\''")}'`;
   // Hosts on Windows use cmd, PowerShell or bash. Double quotes are all that the three share.

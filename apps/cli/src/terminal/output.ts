@@ -50,7 +50,7 @@ export function listing(heading: string, paths: readonly string[] = []): string[
   return paths.length === 0 ? [] : [heading, ...paths.map((path) => `  ${show(path)}`)];
 }
 
-/** Prints a patch: exact into a pipe or file, and harmless on a terminal. */
+/** Prints a patch: as it is into a pipe or file, and harmless on a terminal. */
 export function showPatch(patch: string): void {
   write(process.stdout.isTTY ? inert(patch) : patch);
 }
