@@ -1,3 +1,3 @@
 #!/usr/bin/env node
-// CommonJS, by the package.json beside it: starting the ES module loader would cost each hook call a fifth more.
-require("../dist/launch.cjs");
+// CommonJS, by the package.json beside it, so that a hook call does not wait for the ES module loader to start.
+if (!require("../dist/launch.cjs").launchQuickly(process.argv.slice(2))) import("../dist/index.js");

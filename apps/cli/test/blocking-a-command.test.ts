@@ -60,6 +60,15 @@ test("Gemini's dir_path says where the command runs", async () => {
   expect((await sendEvent("gemini", call, "--protect", repo.path("nested"))).stdout).toContain("deny");
 });
 
+test("an alias is looked up in the checkout's own configuration", async () => {
+  const repo = tmpRepo({ a: "" });
+  repo.git("config", "alias.wipe", "reset --hard");
+
+  expect(await handrailJson(repo.dir, "check", "--protect", ".", "git wipe")).toMatchObject({
+    message: reason,
+  });
+});
+
 test("without --protect a hook blocks nothing", async () => {
   const { before } = payloads("claude", tmpRepo({ a: "" }).dir).shell(RESET);
 

@@ -2,14 +2,14 @@ import { cpSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { runProgram, tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { codeCachePath, compile } from "../src/start/code-cache.js";
+import { codeCachePath, compile, PARTS } from "../src/start/code-cache.js";
 import { BIN, onTerminal } from "./handrail.js";
 import { payloads } from "./hosts.js";
 
 const APP = dirname(dirname(BIN));
 
-test("V8 accepts the bytecode that the build made", async () => {
-  const bundle = join(APP, "dist/quick.cjs");
+test.each(["quick", ...PARTS])("V8 accepts the bytecode that the build made for %s", (name) => {
+  const bundle = join(APP, `dist/${name}.cjs`);
   const source = readFileSync(bundle, "utf8");
 
   const script = compile(bundle, source, readFileSync(codeCachePath(bundle, source)));
@@ -22,7 +22,7 @@ test.each(["bin/handrail.js", "dist/index.js"])(
   async (entry) => {
     const copy = tmpWorkspace();
     for (const part of ["bin", "dist", "package.json"]) {
-      const filter = (path: string) => !basename(path).startsWith("quick.cjs-");
+      const filter = (path: string) => !basename(path).includes(".cjs-");
       cpSync(join(APP, part), join(copy, part), { recursive: true, filter });
     }
 

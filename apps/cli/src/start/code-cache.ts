@@ -1,37 +1,61 @@
-import { readFile } from "node:fs";
-import { promisify } from "node:util";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Script } from "node:vm";
 
-// Compiling a bundle takes longer than all the rest of a hook call, and Node 20 has no compile cache of its own.
+// Compiling takes longer than all the rest of a hook call, and Node 20 has no compile cache of its own.
+// This is a `require` that starts from bytecode, so like `require` it reads synchronously.
 
-/** Each brings Node's streams with it, and many calls use neither. */
-const SLOW_TO_LOAD = new Set(["node:child_process", "node:crypto"]);
-
-const read = promisify(readFile);
+/** The packages with a bundle of their own, since most calls need only some of them. */
+export const PARTS: readonly string[] = ["checkout-guard", "commit-guard", "git-runner"];
 
 /** The build ends a bundle with this many characters of its hash. V8 itself compares only the length. */
 export const STAMP_LENGTH = 16;
 
+/** Each brings Node's streams with it, and many calls use neither. */
+const SLOW_TO_LOAD = new Set(["node:child_process", "node:crypto"]);
+
+type Bundle = (module: { exports: unknown }, load: (name: string) => unknown) => void;
+
+const loaded = new Map<string, unknown>();
+
 /** Where the build keeps V8's bytecode for a bundle. Bytecode suits only the Node that made it. */
-export function codeCachePath(bundle: string, source: string): string {
-  return [bundle, source.slice(-STAMP_LENGTH), process.version, process.platform, process.arch].join("-");
+export function codeCachePath(path: string, source: string): string {
+  return [path, source.slice(-STAMP_LENGTH), process.version, process.platform, process.arch].join("-");
 }
 
-/** Compiles a CommonJS bundle that needs only Node's own modules. */
-export function compile(bundle: string, source: string, cachedData?: Buffer): Script {
-  return new Script(`(function (require) {${source}\n})`, { filename: bundle, cachedData });
+/** Compiles a CommonJS bundle. */
+export function compile(path: string, source: string, cachedData?: Buffer): Script {
+  return new Script(`(function (module, require) {${source}\n})`, { filename: path, cachedData });
 }
 
-/** Runs such a bundle, from its bytecode if that was built for this Node. */
-export async function runWithCodeCache(bundle: string): Promise<void> {
-  const source = await read(bundle, "utf8");
-  // Without the bytecode the bundle is only slower to start.
-  const bytecode = await read(codeCachePath(bundle, source)).catch(() => undefined);
-  const script = compile(bundle, source, bytecode);
-  (script.runInThisContext() as (load: (name: string) => unknown) => void)(loadWhenUsed);
+/** Runs the bundle `dist/<name>.cjs` once, and returns its exports. */
+export function loadBundle(name: string): unknown {
+  if (loaded.has(name)) return loaded.get(name);
+  const path = join(__dirname, `${name}.cjs`);
+  const source = readFileSync(path, "utf8");
+  const bundle = compile(
+    path,
+    source,
+    readBytecode(codeCachePath(path, source)),
+  ).runInThisContext() as Bundle;
+  const module = { exports: {} };
+  bundle(module, load);
+  loaded.set(name, module.exports);
+  return module.exports;
 }
 
-function loadWhenUsed(name: string): unknown {
+function readBytecode(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch {
+    // Without the bytecode the bundle is only slower to start.
+    return undefined;
+  }
+}
+
+function load(name: string): unknown {
+  const part = PARTS.find((each) => name === `@handrail/${each}`);
+  if (part) return loadBundle(part);
   if (!SLOW_TO_LOAD.has(name)) return require(name);
   return new Proxy({}, { get: (_, key) => Reflect.get(require(name), key) });
 }

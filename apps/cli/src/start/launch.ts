@@ -1,16 +1,15 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
 import { writeOnce } from "../terminal/descriptors.js";
-import { runWithCodeCache } from "./code-cache.js";
+import { loadBundle } from "./code-cache.js";
 
-/** Hosts call `hook` around every tool, so it and `check` have a bundle of their own, without commander. */
-function launch([name, ...rest]: string[]): Promise<unknown> {
-  if (name === "--version") return writeOnce(`${manifest.version}\n`);
-  const isQuick = (name === "hook" || name === "check") && !rest.includes("--help") && !rest.includes("-h");
-  return isQuick
-    ? runWithCodeCache(join(__dirname, "quick.cjs"))
-    : import(pathToFileURL(join(__dirname, "index.js")).href);
+/**
+ * Runs the command if it is one that must start fast, and says whether it was. Hosts call `hook` around every
+ * tool, so it and `check` have bundles of their own, without commander.
+ */
+export function launchQuickly([name, ...rest]: string[]): boolean {
+  const wantsHelp = rest.includes("--help") || rest.includes("-h");
+  if (name === "--version") void writeOnce(`${manifest.version}\n`);
+  else if ((name === "hook" || name === "check") && !wantsHelp) loadBundle("quick");
+  else return false;
+  return true;
 }
-
-void launch(process.argv.slice(2));

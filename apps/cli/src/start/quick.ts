@@ -1,9 +1,12 @@
-import { check } from "../commands/check.js";
-import { hook } from "../commands/hook.js";
 import { reportFailure } from "../terminal/failure.js";
 
-const [name, ...args] = process.argv.slice(2);
+async function run([name, ...args]: string[]): Promise<number> {
+  if (name === "hook") return (await import("../commands/hook.js")).hook(args);
+  return (await import("../commands/check.js")).check(args);
+}
 
-void (name === "hook" ? hook(args) : check(args)).catch(reportFailure).then((exitCode) => {
-  process.exitCode = exitCode;
-});
+void run(process.argv.slice(2))
+  .catch(reportFailure)
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });

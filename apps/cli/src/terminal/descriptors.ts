@@ -1,7 +1,7 @@
 import { fstat, read, write } from "node:fs";
 import { promisify } from "node:util";
 
-// `process.stdin` and `process.stdout` load Node's streams and sockets, which is a fifth of a hook call.
+// `process.stdin` and `process.stdout` load Node's streams and sockets, which a hook call has no time for.
 
 const CHUNK_BYTES = 65_536;
 const RETRY_MS = 2;
