@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { isSetupError, loadSettings } from "@handrail/agent-core/settings";
 import { describe } from "../telegram/api.js";
 import { assemble } from "./assemble.js";
@@ -7,6 +8,8 @@ import { serve } from "./serve.js";
 
 /** Runs the bot until it is told to end or cannot go on, and returns the exit code. */
 export async function main(flags: Flags, entryUrl: string): Promise<number> {
+  // Left alone, V8 lets garbage pile up to four times the live heap, which a bot that runs for weeks has no use for.
+  setFlagsFromString("--heap-growing-percent=50");
   let redact = (text: string): string => text;
   const log = (line: string): void => console.error(`tgbot: ${redact(line).replace(/\p{Cc}+/gu, " ")}`);
   const lifetime = new Lifetime(log);
