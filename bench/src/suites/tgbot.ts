@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import {
   isAlive,
@@ -18,7 +19,8 @@ import { type Suite, scaled, sizeOf, time } from "../measure.js";
 const BIN = fileURLToPath(new URL("../../../apps/tgbot/bin/tgbot.js", import.meta.url));
 const OWNER = 1;
 const TURNS = 5;
-const PATIENCE_MS = 170_000;
+const PATIENCE_MS = 60_000;
+const LIFE_MS = 20 * 60_000;
 
 /** Many chats write all their messages at once, and the owner stops a command in the thick of it. */
 export const suite: Suite = async function* (scale) {
@@ -33,7 +35,7 @@ export const suite: Suite = async function* (scale) {
     // At Telegram's 30 messages a second, this would measure the waiting.
     TGBOT_SEND_SPEED: "100",
   };
-  const bot = startProgram(process.execPath, [BIN], { env, lifeMs: 2 * PATIENCE_MS });
+  const bot = startProgram(process.execPath, [BIN], { env, lifeMs: LIFE_MS });
   const owner = telegram.chat({ user: OWNER });
   const idleStop = await timeStop(owner, await startSleeper(owner));
   const sleeper = await startSleeper(owner);
@@ -41,16 +43,14 @@ export const suite: Suite = async function* (scale) {
   const chats = users.map((user) => telegram.chat({ user }));
   const prompts = Array.from({ length: TURNS }, (_, turn) => `turn ${turn}`);
   const total = chats.length * TURNS;
-  const answered = (share: number): Promise<unknown> =>
-    waitFor("the answers", () => chats.flatMap(answersIn).length >= total * share, PATIENCE_MS);
+  const answered = (share: number): Promise<void> => waitForAnswers(chats, total * share);
   const startedAt = performance.now();
   for (const prompt of prompts) for (const chat of chats) chat.say(prompt);
   await waitFor("the first turns", () => model.requests.length > 2);
   const busyStop = await timeStop(owner, sleeper);
   await answered(0.4);
   const earlyMb = await residentMb(bot.child.pid);
-  // What has not come by then is counted as lost below.
-  await answered(1).catch(() => {});
+  await answered(1);
   const elapsed = performance.now() - startedAt;
   const lateMb = await residentMb(bot.child.pid);
   bot.child.kill("SIGTERM");
@@ -96,6 +96,16 @@ function reply({ prompt }: ModelRequest): ModelReply {
 
 function answersIn(chat: TelegramChat): string[] {
   return chat.messages.flatMap(({ text }) => /^Echo: (.*)/.exec(text)?.[1] ?? []);
+}
+
+/** Gives up once answers stop coming; the missing ones then count as lost. Looks seldom, to leave the bot the CPU. */
+async function waitForAnswers(chats: TelegramChat[], wanted: number): Promise<void> {
+  let count = 0;
+  for (let grewAt = Date.now(); count < wanted && Date.now() - grewAt < PATIENCE_MS; ) {
+    await delay(100);
+    const now = chats.flatMap(answersIn).length;
+    if (now > count) [count, grewAt] = [now, Date.now()];
+  }
 }
 
 async function startSleeper(chat: TelegramChat): Promise<number> {
