@@ -35,6 +35,6 @@ test("a finished run is pushed to its topic, and its buttons outlive a restart a
 test("a scheduled run is pushed to its chat", async () => {
   const { chat, start } = await setScene(writeInBackground);
   await start();
-  chat.say(`/schedule at ${new Date(Date.now() + 5000).toISOString()} the chore`);
+  chat.say("/schedule every 2s the chore");
   expect((await report(chat)).buttons.map(({ text }) => text)).toEqual(["Apply", "Discard"]);
 });

@@ -1,6 +1,6 @@
 import { waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { FRIEND, obey, setScene } from "./harness.js";
+import { FRIEND, obey, runApproved, setScene } from "./harness.js";
 
 const CONFLICT = { code: 409, description: "Conflict: terminated by other getUpdates request" };
 const flood = (retryAfter: number) => ({ code: 429, description: "Too Many Requests", retryAfter });
@@ -79,4 +79,13 @@ test("a message that Telegram refuses for good, or a failing model, does not blo
   for (const text of ["one", "two", "three"]) chat.say(text);
   await chat.expect("AI_API_KEY");
   await chat.expect("Echo: three");
+});
+
+test("edits that keep failing are given up, and the answer still comes", async () => {
+  const { telegram, chat, start } = await setScene();
+  const bot = await start();
+  telegram.fail("editMessageText", flood(0.01), { times: 99 });
+  await runApproved(chat, "true");
+  await chat.expect("Result:");
+  await waitFor("the edit to be given up", () => bot.output.stderr.includes("Could not show a request"));
 });

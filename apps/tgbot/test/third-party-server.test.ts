@@ -1,12 +1,10 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
-import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { waitFor } from "@handrail/testkit";
+import TelegramServer from "telegram-test-api";
 import { expect, onTestFinished, test } from "vitest";
 import { OWNER, setScene } from "./harness.js";
-
-const TelegramServer = createRequire(import.meta.url)("telegram-test-api");
 
 test("a prompt is answered through telegram-test-api", async () => {
   const { telegram, start } = await setScene();

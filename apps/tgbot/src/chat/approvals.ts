@@ -66,7 +66,7 @@ export class Approvals {
       open.messageId = messageId;
       const line = `\n\n${(await outcome).verdict}`;
       const settled = { html: piece.html + line, plain: piece.plain + line };
-      await sender.edit(place, messageId, settled, { priority: "progress" });
+      await sender.edit(place, messageId, settled);
     };
     const onFault = (error: unknown): void => {
       open.settle(refusal("the question could not be shown to the user", ""));

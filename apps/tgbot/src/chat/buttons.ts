@@ -14,7 +14,7 @@ const LABELS = {
 };
 
 /** What a button does. */
-export type Action = keyof typeof LABELS;
+type Action = keyof typeof LABELS;
 
 /** The answer to a press that comes too late, or twice. */
 export const NO_LONGER_OPEN = "That is no longer open.";

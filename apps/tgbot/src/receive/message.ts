@@ -6,7 +6,7 @@ import type { Job } from "../state/format.js";
 import { placeOf } from "../telegram/place.js";
 
 /** What a message asks for. */
-export type Request = { status: "job"; job: Job; command?: string } | { status: "not-text" | "not-for-us" };
+type Request = { status: "job"; job: Job; command?: string } | { status: "not-text" | "not-for-us" };
 
 /** What people send on purpose. The other kinds are Telegram's own notes, such as "topic created". */
 const MEDIA = [

@@ -13,9 +13,11 @@ export interface Button {
 }
 
 /** How something is sent. */
-export interface Delivery {
+interface Delivery {
   priority?: Priority;
   buttons?: Button[];
+  /** Default: no limit. */
+  attempts?: number;
   /** Gives up the waiting. A request that has left is not called back, since it may arrive all the same. */
   signal?: AbortSignal;
 }
@@ -29,8 +31,8 @@ interface SenderOptions {
 /** Sends and milliseconds. Telegram allows about 1 a second in a chat, 20 a minute in a group, 30 a second in all. */
 const RATES = { private: [4, 4000], group: [10, 31_000], all: [28, 1000] } as const;
 
-/** Each retry holds up the whole chat, which progress is not worth for long. */
-const PROGRESS_ATTEMPTS = 3;
+/** Each retry holds up the whole chat, which an edit is not worth for long. */
+const EDIT_ATTEMPTS = 3;
 
 /** Without a preview, Telegram does not fetch an address that the model wrote. */
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
@@ -81,7 +83,9 @@ export class Sender {
     const put = async (text: string, parse_mode?: "HTML"): Promise<void> => {
       const { chat_id } = addressOf(place);
       const params = { chat_id, message_id: messageId, ...NO_PREVIEW, text, parse_mode };
-      await this.#call(place, delivery, (signal) => this.api.raw.editMessageText(params, signal));
+      await this.#call(place, { ...delivery, attempts: EDIT_ATTEMPTS }, (signal) =>
+        this.api.raw.editMessageText(params, signal),
+      );
     };
     await put(piece.html, "HTML").catch(async (error: unknown) => {
       if (codeOf(error) !== 400) throw error;
@@ -102,7 +106,7 @@ export class Sender {
 
   async #call<T>(
     place: Place,
-    { priority = "answer", signal = this.closed }: Delivery,
+    { priority = "answer", attempts = Number.POSITIVE_INFINITY, signal = this.closed }: Delivery,
     request: (signal: ReturnType<typeof forApi>) => Promise<T>,
   ): Promise<T> {
     const pace = this.#paceOf(addressOf(place).chat_id);
@@ -113,7 +117,7 @@ export class Sender {
         return await request(forApi(this.closed));
       } catch (error) {
         this.closed.throwIfAborted();
-        if (!isTemporary(error) || (priority === "progress" && failures >= PROGRESS_ATTEMPTS)) throw error;
+        if (!isTemporary(error) || failures >= attempts) throw error;
         if (failures === 1)
           this.options.log(`Sending to chat ${place} failed (${describe(error)}). Retrying.`);
         pace.pause(retryDelayMs(error, failures));
