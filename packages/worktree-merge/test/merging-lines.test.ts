@@ -27,6 +27,7 @@ describe("two people edit one file", () => {
   test.each([
     ["one line changed in two ways", "abc", "aXc", "aYc"],
     ["a line changed and deleted", "abc", "aXc", "ac"],
+    ["a line changed and deleted, beside a shared change", "abcd", "aBd", "aBCd"],
     ["two versions of one insertion", "ab", "axyb", "axzb"],
     ["an insertion inside a rewritten block", "ab", "XYZ", "anb"],
   ])("%s conflict", (_, base, ours, theirs) => {
@@ -36,6 +37,21 @@ describe("two people edit one file", () => {
 
   test("of two insertions at one place, ours comes first", () => {
     expect(merge("a\n", "a\nours\n", "a\ntheirs\n")).toBe("a\nours\ntheirs\n");
+  });
+
+  test.each([
+    ["two insertions at one place", "ab", "axb", "ayb", undefined],
+    ["two contents for an empty file", "", "x", "y", undefined],
+    ["an insertion inside a deleted block", "abcd", "ad", "abxcd", undefined],
+    ["an insertion inside a changed block", "ab", "AB", "axb", undefined],
+    ["the same insertion", "abc", "axbc", "axbC", "axbC"],
+    ["insertions around a deleted block", "abcd", "ad", "axbcyd", "axyd"],
+    ["adjacent lines", "abc", "Abc", "aBc", "ABc"],
+  ])("a strict merge of %s", (_, base, ours, theirs, merged) => {
+    const strictly = (a: string, b: string): string | undefined =>
+      mergeLines(bytes(lines(base)), bytes(lines(a)), bytes(lines(b)), { strict: true })?.toString();
+    expect(strictly(ours, theirs)).toBe(merged && lines(merged));
+    expect(strictly(theirs, ours)).toBe(merged && lines(merged));
   });
 
   test.each([

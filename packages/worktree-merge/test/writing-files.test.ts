@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { runProgram, tmpWorkspace, writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
@@ -61,6 +61,26 @@ test("rolls back when a late write fails", async () => {
   await expect(writing).rejects.toMatchObject({ code: "WRITE_FAILED" });
   expect(listing(root)).toEqual(["a", "dir", "dir/b"]);
   expect(await readState(root, "a")).toEqual(file("a"));
+});
+
+test("a roll-back that fails says where the old files are, and later writes spare them", async () => {
+  const root = folderWith({ a: "old" });
+  const added = Array.from({ length: 20 }, (_, index) => `new/${index}`);
+  // Once the write is under way, someone puts a folder where `a` would have to go back.
+  const intrude = (): void => {
+    if (existsSync(join(root, "a"))) intruder = setImmediate(intrude);
+    else writeFiles(root, { "a/theirs": "x" });
+  };
+  let intruder = setImmediate(intrude);
+  const writing = writeAllOrNothing(root, [
+    { path: "a", before: file("old"), after: ABSENT },
+    ...[...added, `new/${"x".repeat(300)}`].map((path) => ({ path, before: ABSENT, after: file("new") })),
+  ]);
+  const error = await writing.catch((fault: unknown) => fault).finally(() => clearImmediate(intruder));
+  expect(error).toMatchObject({ code: "ROLLBACK_FAILED" });
+  const kept = /are in (.*)\.$/.exec((error as Error).message)?.[1];
+  await writeAllOrNothing(root, [{ path: "b", before: ABSENT, after: file("b") }]);
+  expect(readFileSync(`${kept}/0.old`, "utf8")).toBe("old");
 });
 
 test.each(["../up", "/absolute", ".git/config", "a//b"])("refuses the path %s", async (path) => {

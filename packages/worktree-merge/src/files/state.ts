@@ -1,3 +1,4 @@
+import type { MergeOptions } from "../lines/combine.js";
 import { mergeLines } from "../lines/merge.js";
 
 /** What git would record at a path. A folder is `absent`: only the files in it count. */
@@ -18,14 +19,19 @@ export function sameState(a: FileState, b: FileState): boolean {
 }
 
 /** `base` with the changes of both sides, or `null` on a conflict. A file's mode and lines merge separately. */
-export function mergeStates(base: FileState, ours: FileState, theirs: FileState): FileState | null {
+export function mergeStates(
+  base: FileState,
+  ours: FileState,
+  theirs: FileState,
+  options?: MergeOptions,
+): FileState | null {
   if (sameState(ours, base)) return theirs;
   if (sameState(theirs, base) || sameState(theirs, ours)) return ours;
   if (ours.kind !== "file" || theirs.kind !== "file") return null;
   if (base.kind !== "file") {
     return ours.content.equals(theirs.content) ? { ...ours, executable: true } : null;
   }
-  const content = mergeLines(base.content, ours.content, theirs.content);
+  const content = mergeLines(base.content, ours.content, theirs.content, options);
   const executable = ours.executable === base.executable ? theirs.executable : ours.executable;
   return content && { kind: "file", content, executable };
 }

@@ -1,13 +1,19 @@
 import type { Hunk } from "./diff.js";
 
+/** How ready a merge is to guess. */
+export interface MergeOptions {
+  /** Makes a conflict of an insertion at the other side's insertion, or inside a block that it changed or deleted. */
+  strict?: boolean;
+}
+
 /** Both sides' hunks as one ordered list, or `null` if they change a line in different ways. */
-export function combineHunks(ours: Hunk[], theirs: Hunk[]): Hunk[] | null {
+export function combineHunks(ours: Hunk[], theirs: Hunk[], { strict }: MergeOptions): Hunk[] | null {
   const theirsAlone = notMadeBy(ours, theirs);
   const oursAlone = notMadeBy(theirsAlone, ours);
+  const hunks = [...oursAlone, ...theirsAlone];
+  if (strict && hasContestedInsertion(hunks)) return null;
   // The sort is stable, so of two insertions at one place ours stays first.
-  const edits = [...oursAlone, ...theirsAlone]
-    .flatMap(lineByLine)
-    .sort((a, b) => a.start - b.start || a.end - b.end);
+  const edits = hunks.flatMap(lineByLine).sort(byPlace);
   const combined: Hunk[] = [];
   for (const edit of edits) {
     const last = combined.at(-1);
@@ -20,6 +26,19 @@ export function combineHunks(ours: Hunk[], theirs: Hunk[]): Hunk[] | null {
     combined.push(edit);
   }
   return combined;
+}
+
+function byPlace(a: Hunk, b: Hunk): number {
+  return a.start - b.start || a.end - b.end;
+}
+
+function hasContestedInsertion(hunks: Hunk[]): boolean {
+  let [lastStart, reach] = [-1, 0];
+  for (const { start, end } of hunks.toSorted(byPlace)) {
+    if (start === end && (start === lastStart || start < reach)) return true;
+    [lastStart, reach] = [start, Math.max(reach, end)];
+  }
+  return false;
 }
 
 /** Drops each of `hunks` that `other` also made, alone or as part of a larger hunk. */
@@ -37,6 +56,9 @@ function includes(large: Hunk, small: Hunk): boolean {
   const spare = large.lines.length - small.lines.length;
   // An insertion beside a replaced line is an edit of its own, even if the two read the same.
   if (spare < (small.start === small.end && large.start < large.end ? 1 : 0)) return false;
+  // If `small` shortens the very block that `large` rewrites, the spare lines may be ones that it deleted.
+  const isSameBlock = large.start === small.start && large.end === small.end;
+  if (isSameBlock && spare > 0 && small.lines.length < small.end - small.start) return false;
   const isAt = (offset: number): boolean =>
     small.lines.every((line, index) => line === large.lines[offset + index]);
   if (large.start === small.start && isAt(0)) return true;

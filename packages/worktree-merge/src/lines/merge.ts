@@ -1,4 +1,4 @@
-import { combineHunks } from "./combine.js";
+import { combineHunks, type MergeOptions } from "./combine.js";
 import { diffLines } from "./diff.js";
 import { isBinary, splitLines } from "./text.js";
 
@@ -13,9 +13,14 @@ interface Text {
 
 /**
  * `base` with the changes of both sides, byte for byte, or `null` if they change a line in different ways.
- * Where both insert at one place, our lines come first.
+ * Where both insert at one place, our lines come first, unless the merge is `strict`.
  */
-export function mergeLines(base: Buffer, ours: Buffer, theirs: Buffer): Buffer | null {
+export function mergeLines(
+  base: Buffer,
+  ours: Buffer,
+  theirs: Buffer,
+  options: MergeOptions = {},
+): Buffer | null {
   if (ours.equals(base)) return theirs;
   if (theirs.equals(base) || theirs.equals(ours)) return ours;
   const versions = [base, ours, theirs];
@@ -23,7 +28,7 @@ export function mergeLines(base: Buffer, ours: Buffer, theirs: Buffer): Buffer |
 
   const ending = lastLineEnding(versions);
   const [old, left, right] = [toText(base, ending), toText(ours, ending), toText(theirs, ending)];
-  const hunks = combineHunks(diffLines(old.lines, left.lines), diffLines(old.lines, right.lines));
+  const hunks = combineHunks(diffLines(old.lines, left.lines), diffLines(old.lines, right.lines), options);
   if (!hunks) return null;
 
   const pieces: string[][] = [];
