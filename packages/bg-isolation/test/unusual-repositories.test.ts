@@ -1,6 +1,8 @@
 import { Repo, tmpRepo, tmpWorkspace } from "@handrail/testkit";
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { changedOn, finished, hostIn } from "./support/hosts.js";
+
+afterEach(() => vi.unstubAllEnvs());
 
 const FILES = { "app/a": "1\n2\n", "other/b": "b\n" };
 
@@ -52,4 +54,19 @@ test("a run started in the middle of a merge sees the files as they are", async 
   repo.sh("! git merge side");
   const result = await finished(hostIn(repo.dir), "cat app/a; echo x > x");
   expect([result.summary, changedOn(repo, result.branch)]).toEqual([repo.read("app/a"), ["A x"]]);
+});
+
+test("git settings from the environment hold, as a container's safe.directory must", async () => {
+  const repo = tmpRepo(FILES);
+  vi.stubEnv("GIT_CONFIG_COUNT", "1");
+  vi.stubEnv("GIT_CONFIG_KEY_0", "user.name");
+  vi.stubEnv("GIT_CONFIG_VALUE_0", "From the environment");
+  const { branch } = await finished(hostIn(repo.dir), "echo x > x");
+  expect(repo.git("log", "-1", "--format=%an", `${branch}`)).toBe("From the environment\n");
+});
+
+test("edits are saved in a repository that tells git not to look for them", async () => {
+  const repo = after("git config core.ignoreStat true");
+  const { branch } = await finished(hostIn(repo.dir), "echo run >> app/a");
+  expect(changedOn(repo, branch)).toEqual(["M app/a"]);
 });

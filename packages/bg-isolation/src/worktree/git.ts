@@ -11,6 +11,7 @@ const MAX_OUTPUT_BYTES = 2 ** 30;
 const SETTINGS = Object.entries({
   "core.hooksPath": devNull,
   "core.fsmonitor": "false",
+  "core.ignoreStat": "false",
   "core.splitIndex": "false",
   "core.safecrlf": "false",
   "core.fsync": "loose-object,reference",
@@ -24,13 +25,17 @@ const SETTINGS = Object.entries({
   "log.showSignature": "false",
 });
 
-const SETTINGS_ENV: NodeJS.ProcessEnv = Object.fromEntries([
-  ["GIT_CONFIG_COUNT", String(SETTINGS.length)],
-  ...SETTINGS.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
-  ]),
-]);
+/** Our settings, numbered after those that the environment already gives git. */
+function settingsEnv(): NodeJS.ProcessEnv {
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  return Object.fromEntries([
+    ["GIT_CONFIG_COUNT", String(first + SETTINGS.length)],
+    ...SETTINGS.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${first + index}`, key],
+      [`GIT_CONFIG_VALUE_${first + index}`, value],
+    ]),
+  ]);
+}
 
 /** Git with our settings, in one folder. */
 export class Git {
@@ -39,7 +44,7 @@ export class Git {
 
   constructor(cwd: string, env: NodeJS.ProcessEnv = {}) {
     this.#runner = new SpawnGitRunner(cwd, { timeoutMs: TIMEOUT_MS });
-    this.#env = { ...SETTINGS_ENV, ...env };
+    this.#env = { ...settingsEnv(), ...env };
   }
 
   /** What git prints. */
