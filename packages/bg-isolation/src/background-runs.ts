@@ -75,9 +75,9 @@ export class BackgroundRuns<Meta = unknown> {
     return (await this.#runs(all)).map(describeRun) as RunInfo<Meta>[];
   }
 
-  /** Stops a queued or running run, and waits until its work is saved. */
-  async cancel(runId: string): Promise<CancelResult> {
-    return cancelRun(this.#host, checkId(runId));
+  /** Stops a queued or running run, and waits until its work is saved. `options` bound only that wait. */
+  async cancel(runId: string, options: WaitOptions = {}): Promise<CancelResult> {
+    return cancelRun(this.#host, checkId(runId), options);
   }
 
   /** The change that a run made, without the person's edits that it started from. */

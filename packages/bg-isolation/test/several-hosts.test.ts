@@ -54,6 +54,18 @@ test("a second host leaves a living host's runs alone, even a stopped one's, and
   expect(leftovers(repo)).toEqual([`refs/heads/handrail/${running}`]);
 });
 
+test("a cancel that a stopped host cannot confirm is requested, and holds when it wakes", async () => {
+  const [cwd, stateDir] = [tmpWorkspace(), tmpWorkspace()];
+  const host = startHost({ cwd, stateDir, hang: true, start: [{ task: "touch mark" }] });
+  await waitFor("the run", () => existsSync(join(cwd, "mark")));
+  const runs = hostIn(cwd, { stateDir });
+  const runId = (await runs.list())[0]?.runId ?? "";
+  host.child.kill("SIGSTOP");
+  const answer = await runs.cancel(runId, { timeoutMs: 1 }).finally(() => host.child.kill("SIGCONT"));
+  expect(answer).toEqual({ status: "requested" });
+  expect((await runs.wait(runId)).status).toBe("cancelled");
+});
+
 test("clean-up spares the person's worktree on a disk that is not mounted", async () => {
   const repo = tmpRepo({ a: "a\n" });
   const theirs = join(tmpWorkspace(), "theirs");

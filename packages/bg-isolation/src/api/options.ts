@@ -63,7 +63,7 @@ export interface ScheduleOptions<Meta = unknown> extends StartOptions<Meta> {
   overlap?: boolean;
 }
 
-/** Bounds on a wait. Either one rejects the call and leaves the run alone. */
+/** Bounds on a wait. Either one ends the wait and leaves the run alone. */
 export interface WaitOptions {
   signal?: AbortSignal;
   timeoutMs?: number;

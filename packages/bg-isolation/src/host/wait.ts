@@ -17,7 +17,7 @@ export async function waitForRun(
   runId: string,
   { signal, timeoutMs }: WaitOptions,
 ): Promise<WaitResult> {
-  const limit = timeoutMs === undefined ? undefined : toDuration("timeoutMs", timeoutMs);
+  const limit = limitOf(timeoutMs);
   signal?.throwIfAborted();
   const giveUp = new AbortController();
   const forward = (): void => giveUp.abort(signal?.reason);
@@ -47,7 +47,13 @@ export async function waitForRun(
 }
 
 /** Stops a queued or running run, whichever process hosts it, and waits until its work is saved. */
-export async function cancelRun(host: Host, runId: string): Promise<CancelResult> {
+export async function cancelRun(
+  host: Host,
+  runId: string,
+  { signal, timeoutMs }: WaitOptions,
+): Promise<CancelResult> {
+  const limit = limitOf(timeoutMs);
+  signal?.throwIfAborted();
   const isOurs = host.live.done(runId) !== undefined;
   if (!isOurs) await catchUp(host);
   const run = host.journal.state.runs.get(runId);
@@ -56,11 +62,18 @@ export async function cancelRun(host: Host, runId: string): Promise<CancelResult
   if (isOurs) host.live.cancel(runId);
   else await host.journal.append({ type: "cancel-requested", runId });
   try {
-    const { status } = await waitForRun(host, runId, { timeoutMs: isOurs ? undefined : CONFIRM_MS });
+    const { status } = await waitForRun(host, runId, {
+      signal,
+      timeoutMs: limit ?? (isOurs ? undefined : CONFIRM_MS),
+    });
     return { status: status === "cancelled" ? "cancelled" : "already-ended" };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "WAIT_TIMEOUT" || code === "CLOSED") return { status: "requested" };
     throw error;
   }
+}
+
+function limitOf(timeoutMs: number | undefined): number | undefined {
+  return timeoutMs === undefined ? undefined : toDuration("timeoutMs", timeoutMs);
 }
