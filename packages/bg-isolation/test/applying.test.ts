@@ -33,6 +33,48 @@ test("a conflict names its files and changes none", async () => {
   expect(repo.sh("cat a b new")).toBe("a\nmine\nmine\n");
 });
 
+test.each([
+  ["adds another line where the person added one", "a\n", "a\nport = 1\n", "echo 'port = 2' >> a"],
+  ["adds a line to a block that the person deleted", "a\n{\n}\n", "a\n", "sed -i '2a call()' a"],
+])("a run that %s conflicts", async (_, committed, mine, task) => {
+  const repo = tmpRepo({ a: committed });
+  const runs = hostIn(repo.dir);
+  const { runId } = await finished(runs, task);
+  repo.write({ a: mine });
+  expect(await runs.apply(runId)).toEqual({ status: "conflict", paths: ["a"] });
+  expect(repo.read("a")).toBe(mine);
+});
+
+test("work in a nested repository is named as skipped, with or without other work", async () => {
+  const runs = hostIn(tmpRepo({ a: "a\n" }).dir);
+  const nest = "git init -q inner; echo x > inner/x";
+  const [alone, beside] = [await finished(runs, nest), await finished(runs, `${nest}; echo b > b`)];
+  expect(await runs.apply(alone.runId)).toEqual({ status: "nothing", skipped: ["inner"] });
+  expect(await runs.apply(beside.runId)).toEqual({ status: "applied", paths: ["b"], skipped: ["inner"] });
+});
+
+test("a submodule that the run removed is named as skipped", async () => {
+  const repo = tmpRepo({ a: "a\n" });
+  repo.sh(
+    `mkdir module; git update-index --add --cacheinfo 160000,${repo.head()},module; git commit -qm Module`,
+  );
+  const runs = hostIn(repo.dir);
+  const { runId } = await finished(runs, "rmdir module; echo b > a");
+  expect(await runs.apply(runId)).toEqual({ status: "applied", paths: ["a"], skipped: ["module"] });
+});
+
+test.each([
+  ["other line endings than git would give it", "git config core.autocrlf true"],
+  ["an executable bit that git does not trust", "git config core.fileMode false; chmod +x a"],
+])("an unedited file with %s can be deleted", async (_, prepare) => {
+  const repo = tmpRepo({ a: "a\n" });
+  repo.sh(prepare);
+  const runs = hostIn(repo.dir);
+  const { runId } = await finished(runs, "rm a");
+  expect(await runs.apply(runId)).toEqual({ status: "applied", paths: ["a"] });
+  expect(repo.sh("ls")).toBe("");
+});
+
 test("modes, links, binary files, swaps and odd names arrive", async () => {
   const repo = tmpRepo({ "run.sh": "true\n", file: "f\n", "dir/x": "x\n" });
   const runs = hostIn(repo.dir);

@@ -91,6 +91,28 @@ test.each([
   expect(repo.read("shared.txt")).toBe("SECRET one\ntwo\nTHREE\n");
 });
 
+test.each([
+  ["changes a line that they changed", "sed -i s/one/run/ shared.txt", "shared.txt"],
+  ["makes a file that they made", "echo run > notes.txt", "notes.txt"],
+  ["makes a folder where they have a file", "mkdir notes.txt; echo run > notes.txt/x", "notes.txt/x"],
+])("a run that leaves their edits behind and %s conflicts", async (_, task, path) => {
+  const repo = dirtyRepo();
+  const before = repo.sh("tail *.txt");
+  const runs = hostIn(repo.dir);
+  const { runId } = await finished(runs, `git reset -q --hard main; ${task}`);
+  expect(await runs.apply(runId)).toEqual({ status: "conflict", paths: [path] });
+  expect(repo.sh("tail *.txt")).toBe(before);
+});
+
+test("saving a kept folder again does not take back the edits that the run left behind", async () => {
+  const repo = dirtyRepo();
+  const before = repo.sh("tail *.txt");
+  const runs = hostIn(repo.dir);
+  const { runId } = await finished(runs, "git reset -q --hard main; git init -q inner");
+  expect((await runs.apply(runId)).status).toBe("nothing");
+  expect(repo.sh("tail *.txt")).toBe(before);
+});
+
 test("a branch that the person checks out during the run is not moved under them", async () => {
   const repo = dirtyRepo();
   const runs = hostIn(repo.dir);
@@ -126,3 +148,10 @@ test("an untracked file too large to carry is listed", async () => {
   repo.sh("truncate -s 1G huge.bin");
   expect(await finished(hostIn(repo.dir), "ls")).toMatchObject({ summary: "a\n", unseen: ["huge.bin"] });
 });
+
+test("untracked files past the first 20,000 are listed, and the workspace's own come first", async () => {
+  const repo = tmpRepo({ "work/a": "a\n" });
+  repo.sh("mkdir data; cd data; seq -w 20000 | xargs touch; touch ../work/new");
+  const result = await finished(hostIn(repo.path("work")), "ls");
+  expect(result).toMatchObject({ summary: "a\nnew\n", unseen: ["../data/20000"], canApply: false });
+}, 300_000);

@@ -61,7 +61,7 @@ function describeApply(result: ApplyResult): string[] {
   }
   return [
     ...(result.status === "applied" ? listing("Applied:", result.paths) : ["Nothing to apply."]),
-    ...listing("Submodules, which are not applied:", result.skipped),
+    ...listing("Submodules and nested repositories, which are not applied:", result.skipped),
   ];
 }
 

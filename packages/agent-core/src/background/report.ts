@@ -75,7 +75,7 @@ export function describeApply(result: ApplyResult): { ok: boolean; text: string 
   return {
     ok: true,
     text: result.skipped?.length
-      ? `${applied} Left out, as submodules: ${pathList(result.skipped)}.`
+      ? `${applied} Left out, as submodules or nested repositories: ${pathList(result.skipped)}.`
       : applied,
   };
 }

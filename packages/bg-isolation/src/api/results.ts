@@ -69,7 +69,7 @@ export interface CancelResult {
   status: "cancelled" | "requested" | "already-ended" | "not-found";
 }
 
-/** What `apply` gives. On a conflict no file was changed. `skipped` names submodules, which are not applied. */
+/** What `apply` gives. On a conflict no file was changed. `skipped` names submodules and nested repositories. */
 export type ApplyResult =
   | { status: "applied"; paths: string[]; skipped?: string[] }
   | { status: "nothing"; skipped?: string[] }

@@ -36,6 +36,10 @@ export interface Saved {
   tip?: string;
   note?: string;
   leftOut?: string[];
+  /** Submodules and nested repositories with work that only the folder holds. */
+  nested?: string[];
+  /** Paths at which the run dropped the person's edits, so that its change there is the difference from `head`. */
+  dropped?: string[];
 }
 
 /** A schedule's slot, and the slot that follows it. Of the events that name one slot, only the first counts. */

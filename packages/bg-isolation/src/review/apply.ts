@@ -19,9 +19,17 @@ import { withEndingsOf } from "./line-endings.js";
 
 /** Merges a run's change into the files of the checkout that it came from. The index and HEAD are not touched. */
 export function applyRun(host: Host, runId: string): Promise<ApplyResult> {
-  return withChange(host, runId, async ({ run: { worktree }, baseline, work }): Promise<ApplyResult> => {
+  return withChange(host, runId, async ({ run, baseline, work }): Promise<ApplyResult> => {
+    const { worktree, saved } = run;
     const changes = await diffTrees(inRepository(worktree), baseline, work);
     const relative = (paths: string[]): string[] => fromWorkspace(worktree.prefix, paths);
+    const submodules = new Set([
+      ...changes.filter(isSubmodule).map(({ path }) => path),
+      ...(saved?.nested ?? []),
+    ]);
+    const skipped = submodules.size > 0 ? { skipped: relative([...submodules]) } : {};
+    if (!saved?.work) return { status: "nothing", ...skipped };
+
     const { writes, conflicts } = await planMerge(
       worktree,
       changes.filter((change) => !isSubmodule(change)),
@@ -32,8 +40,6 @@ export function applyRun(host: Host, runId: string): Promise<ApplyResult> {
       return { status: "conflict", paths: relative(result.paths.map(decodePath)) };
 
     await host.journal.append({ type: "applied", runId });
-    const submodules = changes.filter(isSubmodule).map(({ path }) => path);
-    const skipped = submodules.length > 0 ? { skipped: relative(submodules) } : {};
     if (writes.length === 0) return { status: "nothing", ...skipped };
     return { status: "applied", paths: relative(writes.map(({ path }) => decodePath(path))), ...skipped };
   });
@@ -59,6 +65,7 @@ function planMerge(
       newDir,
       changes.map(({ path, after }) => [path, after]),
     );
+    const hasModes = await trustsModes(worktree);
     const writes: FileChange<Buffer>[] = [];
     const conflicts: string[] = [];
     for (const change of changes) {
@@ -69,12 +76,20 @@ function planMerge(
         await readState(oldDir, path),
         await readState(newDir, path),
       );
-      const merged = mergeStates(base, current, theirs);
+      // Where git does not trust the executable bit, a different one is no edit, and must not stop a deletion.
+      const isModeNoise =
+        !hasModes && theirs.kind === "absent" && base.kind === "file" && current.kind === "file";
+      const ours = isModeNoise ? { ...current, executable: base.executable } : current;
+      const merged = mergeStates(base, ours, theirs, { strict: true });
       if (!merged) conflicts.push(change.path);
       else if (!sameState(merged, current)) writes.push({ path, before: current, after: merged });
     }
     return { writes, conflicts };
   });
+}
+
+async function trustsModes({ root }: Worktree): Promise<boolean> {
+  return (await new Git(root).text(["config", "--type=bool", "--default=true", "core.fileMode"])) === "true";
 }
 
 /** Writes blobs as git would in the person's checkout, through its filters, so that they compare with the files there. */

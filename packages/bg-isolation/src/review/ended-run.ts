@@ -1,12 +1,15 @@
 import { lstat } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import type { Refused } from "../api/results.js";
 import { unlessMissing } from "../faults.js";
 import type { Host } from "../host/host.js";
 import { catchUp } from "../host/recover.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
 import { saveWork } from "../save/save.js";
+import { diffTrees, writeTree } from "../save/trees.js";
+import { inRepository } from "../worktree/git.js";
 
-/** The two commits whose difference is a run's change. */
+/** The two trees or commits whose difference is a run's change. */
 interface Change {
   run: IsolatedRun;
   baseline: string;
@@ -49,9 +52,17 @@ export function withChange<T>(
         reason: `${path} was removed before its work was saved. Look at ${run.branch}.`,
       };
     }
-    const work = run.saved?.work;
-    return work && run.baseline
-      ? action({ run, baseline: run.baseline.commit, work })
-      : { status: "nothing" };
+    const baseline = await startingPoint(run);
+    return action({ run, baseline, work: run.saved?.work ?? baseline });
   });
+}
+
+/** The baseline, less those of the person's edits that the run dropped: their lack is not its change. */
+async function startingPoint({ worktree, baseline, saved }: IsolatedRun): Promise<string> {
+  const commit = baseline?.commit ?? worktree.head;
+  const dropped = new Set(saved?.dropped);
+  if (dropped.size === 0) return commit;
+  const git = inRepository(worktree);
+  const reversals = (await diffTrees(git, commit, worktree.head)).filter(({ path }) => dropped.has(path));
+  return writeTree(git, tmpdir(), commit, reversals);
 }

@@ -10,7 +10,8 @@ export function withEndingsOf(
   after: FileState,
 ): [FileState, FileState] {
   const [wanted, old, next] = [current, before, after].map(endingOf);
-  if (!wanted || !old || wanted === old || next !== old) return [before, after];
+  const keepsEndings = next === old || after.kind === "absent";
+  if (!wanted || !old || wanted === old || !keepsEndings) return [before, after];
   const convert = (state: FileState): FileState =>
     state.kind === "file"
       ? { ...state, content: Buffer.from(state.content.toString("latin1").replaceAll(old, wanted), "latin1") }

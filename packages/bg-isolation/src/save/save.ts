@@ -32,9 +32,10 @@ export async function saveWork(run: IsolatedRun): Promise<{ saved: Saved; isComp
     ? { obstacle: `The branch ${run.branch} is checked out in ${checkout}, and was left as it is.` }
     : await tipFor(run, baseline.commit, snapshot.changes, work);
   const branch = checkout ? refs.branch : tip;
-  // A crash must not leave the worktree on a branch that is gone.
-  if (!branch)
-    await inWorktree(worktree).update(["update-ref", "--no-deref", "HEAD", work ?? baseline.commit]);
+  // A crash must not leave the worktree on a branch that is gone. Files that have left the baseline keep their commit:
+  // above the baseline, the next save would take the lack of the person's edits for the run's work.
+  const head = (snapshot.dropped ? snapshot.head : work) ?? baseline.commit;
+  if (!branch) await inWorktree(worktree).update(["update-ref", "--no-deref", "HEAD", head]);
   await moveRefs(run, refs, { branch, private: work === tip ? undefined : work });
 
   const isComplete = snapshot.nested.length === 0;
@@ -46,7 +47,10 @@ export async function saveWork(run: IsolatedRun): Promise<{ saved: Saved; isComp
     notes.push(`Work in ${where} cannot go on a branch, so it stays in ${worktree.path}.`);
   }
   const leftOut = snapshot.leftOut.slice(0, MAX_LEFT_OUT);
-  return { saved: { work, tip, note: notes.join(" ") || undefined, leftOut }, isComplete };
+  const note = notes.join(" ") || undefined;
+  const nested = isComplete ? undefined : snapshot.nested;
+  const dropped = snapshot.dropped ?? run.saved?.dropped;
+  return { saved: { work, tip, note, leftOut, nested, dropped }, isComplete };
 }
 
 /** The run's change alone, on top of HEAD. */

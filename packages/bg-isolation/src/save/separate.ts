@@ -41,7 +41,7 @@ export async function separate(
 
 /**
  * A run that checks out a commit without the baseline, as `git reset --hard main` does, drops the person's edits on
- * the way. That is not its work, and `apply` must not repeat it, so this merges them back in.
+ * the way. That is not its work, and `apply` must not repeat it, so this merges them back in, and names those that do not fit.
  */
 export async function withEditsRestored(
   worktree: Worktree,
@@ -54,8 +54,7 @@ export async function withEditsRestored(
   if (!hasLeft) return snapshot;
   const edits = await diffTrees(git, worktree.head, baseline);
   const drift = await diffTrees(git, worktree.head, snapshot.tree);
-  const { tree, displaced } = await transplant(worktree, edits, snapshot.tree, drift);
-  return displaced.length > 0
-    ? snapshot
-    : { ...snapshot, tree, changes: await diffTrees(git, baseline, tree) };
+  const { tree, conflicts, displaced } = await transplant(worktree, edits, snapshot.tree, drift);
+  if (displaced.length > 0) return { ...snapshot, dropped: edits.map(({ path }) => path) };
+  return { ...snapshot, tree, changes: await diffTrees(git, baseline, tree), dropped: conflicts };
 }

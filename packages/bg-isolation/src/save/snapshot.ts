@@ -18,6 +18,8 @@ export interface Snapshot {
   leftOut: string[];
   /** Nested repositories and submodules with work in them, which no tree can hold. */
   nested: string[];
+  /** Set if the run has left the baseline: the paths at which `tree` still lacks the person's edits. */
+  dropped?: string[];
 }
 
 /** Whether the set names the path or a folder above it. */

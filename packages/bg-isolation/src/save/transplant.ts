@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import type { GitObject } from "@handrail/git-runner";
 import { ABSENT, type FileState, mergeStates } from "@handrail/worktree-merge";
 import type { Worktree } from "../journal/events.js";
 import { adminDir, type Git, inWorktree } from "../worktree/git.js";
-import { diffTrees, GITLINK, indexInfo, readBlobs, type TreeChange, withScratch } from "./trees.js";
+import { diffTrees, GITLINK, readBlobs, type TreeChange, writeTree } from "./trees.js";
 
 /** A tree with a change made to it. */
 interface Transplant {
@@ -19,7 +18,7 @@ interface Transplant {
 const SYMLINK = "120000";
 const EXECUTABLE = "100755";
 
-/** Makes `changes` to `target`, which differs from their starting point by `drift`. Lines merge as they do in `apply`. */
+/** Makes `changes` to `target`, which differs from their starting point by `drift`. */
 export async function transplant(
   worktree: Worktree,
   changes: TreeChange[],
@@ -48,7 +47,7 @@ export async function transplant(
       made.push({ path: change.path, before: versions[1] ?? null, after: await store(git, merged) });
     else conflicts.push(change.path);
   }
-  const tree = await writeTree(worktree, target, made);
+  const tree = await writeTree(git, adminDir(worktree), target, made);
   const planned = new Set(made.map(({ path }) => path));
   const displaced = (await diffTrees(git, target, tree))
     .map(({ path }) => path)
@@ -69,18 +68,4 @@ async function store(git: Git, state: FileState): Promise<GitObject | null> {
   const id = await git.text(["hash-object", "-w", "--no-filters", "--stdin"], { input });
   if (state.kind === "symlink") return { mode: SYMLINK, id };
   return { mode: state.executable ? EXECUTABLE : "100644", id };
-}
-
-function writeTree(worktree: Worktree, target: string, changes: TreeChange[]): Promise<string> {
-  const git = inWorktree(worktree);
-  const input = indexInfo(
-    changes.map(({ path, after }) => [path, after]),
-    target,
-  );
-  return withScratch(adminDir(worktree), async (dir) => {
-    const env = { GIT_INDEX_FILE: join(dir, "index") };
-    await git.bytes(["read-tree", target], { env });
-    await git.bytes(["update-index", "--replace", "-z", "--index-info"], { env, input });
-    return git.text(["write-tree"], { env });
-  });
 }

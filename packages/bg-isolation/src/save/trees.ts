@@ -61,6 +61,20 @@ export function indexInfo(entries: Entry[], anyId: string): Buffer {
   return encodePath(lines.join(""));
 }
 
+/** The tree of `target` with the `after` of each change. Its index is built below `scratch`. */
+export function writeTree(git: Git, scratch: string, target: string, changes: TreeChange[]): Promise<string> {
+  const input = indexInfo(
+    changes.map(({ path, after }) => [path, after]),
+    target,
+  );
+  return withScratch(scratch, async (dir) => {
+    const env = { GIT_INDEX_FILE: join(dir, "index") };
+    await git.bytes(["read-tree", target], { env });
+    await git.bytes(["update-index", "--replace", "-z", "--index-info"], { env, input });
+    return git.text(["write-tree"], { env });
+  });
+}
+
 /** Runs `action` with a private folder below `parent`, which is removed afterwards. */
 export async function withScratch<T>(parent: string, action: (dir: string) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(parent, "handrail-"));
