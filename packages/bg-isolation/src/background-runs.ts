@@ -15,8 +15,9 @@ import type {
 } from "./api/results.js";
 import { Host } from "./host/host.js";
 import { catchUp, scanResumeCandidates } from "./host/recover.js";
+import { reportRun } from "./host/report.js";
 import { cancelRun, waitForRun } from "./host/wait.js";
-import { describeRun, describeSchedule } from "./journal/describe.js";
+import { describeSchedule } from "./journal/describe.js";
 import type { Run } from "./journal/state.js";
 import { resumeRun } from "./launch/resume.js";
 import { startRun } from "./launch/start.js";
@@ -57,7 +58,7 @@ export class BackgroundRuns<Meta = unknown> {
   /** The inbox: this workspace's runs that have ended, in any way, and are not yet acknowledged. */
   async results(): Promise<RunResult<Meta>[]> {
     const unread = (await this.#runs()).filter((run) => run.phase === "ended" && !run.acknowledged);
-    return unread.map(describeRun) as RunResult<Meta>[];
+    return Promise.all(unread.map(reportRun)) as Promise<RunResult<Meta>[]>;
   }
 
   /** Takes a result out of the inbox. False if it was not there. */
@@ -72,7 +73,7 @@ export class BackgroundRuns<Meta = unknown> {
 
   /** This workspace's runs or, with `all`, those of the whole state directory. Oldest first. */
   async list({ all = false }: { all?: boolean } = {}): Promise<RunInfo<Meta>[]> {
-    return (await this.#runs(all)).map(describeRun) as RunInfo<Meta>[];
+    return Promise.all((await this.#runs(all)).map(reportRun)) as Promise<RunInfo<Meta>[]>;
   }
 
   /** Stops a queued or running run, and waits until its work is saved. `options` bound only that wait. */

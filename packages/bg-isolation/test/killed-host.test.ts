@@ -81,6 +81,30 @@ const dieAt = (pattern: string): NodeJS.ProcessEnv => ({
   PATH: gitShim(`case "$*" in ${pattern}) kill -9 $HOST_PID; exit 1;; esac`).PATH,
 });
 
+test("a run that was killed before it had a worktree names no branch and no folder", async () => {
+  const repo = tmpRepo({ a: "a\n" });
+  const stateDir = tmpWorkspace();
+  await startHost({ cwd: repo.dir, stateDir, dieAfter: "created", start: [{ task: "true" }] }).finished;
+  const runs = hostIn(repo.dir, { stateDir });
+  const listed = await runs.list();
+  const reports = [listed, await runs.results(), await runs.scanResumeCandidates()].flat();
+  reports.push((await runs.wait(`${listed[0]?.runId}`)) as ResumeCandidate);
+  expect(reports.map(({ status, branch, worktreePath }) => [status, branch, worktreePath])).toEqual(
+    Array(4).fill(["interrupted", undefined, undefined]),
+  );
+});
+
+test("an interrupted run names its branch and its folder for as long as each exists", async () => {
+  const { repo, stateDir, runId, branch, worktreePath } = await crashedRun();
+  const runs = hostIn(repo.dir, { stateDir });
+  repo.git("pack-refs", "--all");
+  expect(await runs.list()).toMatchObject([{ branch: `handrail/${runId}`, worktreePath, canApply: true }]);
+  repo.git("branch", "-D", `${branch}`);
+  rmSync(`${worktreePath}`, { recursive: true });
+  const [run] = await runs.list();
+  expect([run?.branch, run?.worktreePath, run?.canApply]).toEqual([undefined, undefined, false]);
+});
+
 test.each<[string, { dieAfter?: string; at?: string }]>([
   ["before its worktree", { at: '*"worktree add"*' }],
   ["in the checkout", { at: '*"read-tree --reset"*' }],

@@ -1,13 +1,13 @@
 import { lstat } from "node:fs/promises";
 import type { ResumeCandidate, RunResult } from "../api/results.js";
 import { messageOf, unlessMissing } from "../faults.js";
-import { describeRun } from "../journal/describe.js";
 import type { Outcome } from "../journal/events.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
 import { worktreeListLock } from "../worktree/git.js";
 import { clearGitLocks, removeFolder } from "../worktree/remove.js";
 import type { Host } from "./host.js";
 import { clearStaleLock } from "./lease.js";
+import { reportRun } from "./report.js";
 
 const HOST_DIED: Outcome = {
   status: "interrupted",
@@ -45,7 +45,7 @@ export async function scanResumeCandidates(host: Host): Promise<ResumeCandidate[
     if (!isInterrupted || run.phase !== "ended") continue;
     const verdict = await judgeResume(run);
     if (verdict.canResume || !run.acknowledged)
-      candidates.push({ ...(describeRun(run) as RunResult), ...verdict });
+      candidates.push({ ...((await reportRun(run)) as RunResult), ...verdict });
   }
   return candidates;
 }

@@ -3,9 +3,9 @@ import { toDuration } from "../api/check.js";
 import type { WaitOptions } from "../api/options.js";
 import type { CancelResult, RunResult, WaitResult } from "../api/results.js";
 import { fault } from "../faults.js";
-import { describeRun } from "../journal/describe.js";
 import type { Host } from "./host.js";
 import { catchUp } from "./recover.js";
+import { reportRun } from "./report.js";
 
 const POLL_MS = 100;
 /** How long `cancel` waits for another process to stop a run and save its work. */
@@ -33,7 +33,7 @@ export async function waitForRun(
       await catchUp(host);
       const run = host.journal.state.runs.get(runId);
       if (!run) return { status: "not-found", runId };
-      if (run.phase === "ended") return describeRun(run) as RunResult;
+      if (run.phase === "ended") return (await reportRun(run)) as RunResult;
       giveUp.signal.throwIfAborted();
       if (host.closing.signal.aborted && !host.live.done(runId)) {
         throw fault("CLOSED", `Closed while waiting for run ${runId}, which goes on in another process.`);
