@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 
 /** The index of one line in the old text and in the new. */
-export type Match = [before: number, after: number];
+type Match = [before: number, after: number];
 
 interface Line {
   text: string;
