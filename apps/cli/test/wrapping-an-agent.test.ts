@@ -18,6 +18,7 @@ test("exec, diff, undo, redo and commit touch only the command's lines", async (
 
   await handrail(repo.dir, ["undo", "--yes"]);
   expect(repo.read("app.txt")).toBe("ONE\ntwo\nthree\n");
+  expect(await handrailJson(repo.dir, "diff")).toMatchObject({ paths: [] });
   await handrail(repo.dir, ["redo"]);
   expect(await handrail(repo.dir, ["commit", "--yes", "-m", "Shout", "-m", "Why"])).toMatchObject({
     exitCode: 0,
@@ -115,6 +116,20 @@ test("SIGTERM ends all that the command started", async () => {
 
   expect((await finished).exitCode).toBe(143);
   expect(isAlive(Number(repo.read("pid")))).toBe(false);
+});
+
+test("after exec itself is killed, what was destroyed is shown and comes back by name", async () => {
+  const repo = dirtyRepo();
+  const args = [BIN, ...exec("rm app.txt notes.txt; exec sleep 100")];
+  const { child, finished } = startProgram(process.execPath, args, { cwd: repo.dir });
+  await waitFor("the removal", () => !repo.exists("notes.txt"));
+
+  child.kill("SIGKILL");
+  await finished;
+
+  expect(await handrailJson(repo.dir, "diff")).toMatchObject({ paths: [], unclaimed: ["app.txt"] });
+  await handrail(repo.dir, ["undo", "--yes", "--include", "."]);
+  expect([repo.read("app.txt"), repo.read("notes.txt")]).toEqual(["ONE\ntwo\nthree\n", "mine\n"]);
 });
 
 test("a wrapped agent that also has our hooks does not wait for itself, and its edit can be committed", async () => {

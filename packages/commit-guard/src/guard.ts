@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { inspect } from "node:util";
 import { LockHeldError } from "@handrail/durable-file";
 import { checkCall, checkGuard, checkPaths, checkText, resolvePaths } from "./arguments.js";
@@ -18,7 +18,7 @@ import type {
 } from "./options.js";
 import { readChanges, readPersonsWork } from "./plan/changes.js";
 import type { Changes, CommitResult, EndResult, RecordSummary, UndoPreview, UndoResult } from "./results.js";
-import { readRecords } from "./state/record.js";
+import { summarizeRecords } from "./state/summaries.js";
 import { closeStep, startUnit } from "./steps/lifecycle.js";
 import { begin, track } from "./steps/track.js";
 import { previewUndo, redo, undo } from "./undo/undo.js";
@@ -126,12 +126,7 @@ export class GitCommitGuard {
 
   /** Every agent's record in this checkout, the most recently active first. Runs no git. */
   records(): Promise<RecordSummary[]> {
-    return this.#call({}, async (checkout) =>
-      (await readRecords(checkout))
-        .filter(({ edits }) => edits.length > 0)
-        .map(({ id, prefix, lastActivity }) => ({ id, workspace: join(checkout.root, prefix), lastActivity }))
-        .sort((a, b) => b.lastActivity - a.lastActivity),
-    );
+    return this.#call({}, summarizeRecords);
   }
 
   async #open(options: CallOptions): Promise<Checkout | undefined> {
