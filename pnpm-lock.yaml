@@ -272,10 +272,6 @@ importers:
         version: link:../worktree-merge
 
   packages/durable-file:
-    dependencies:
-      proper-lockfile:
-        specifier: ^4.1.2
-        version: 4.1.2
     devDependencies:
       '@handrail/testkit':
         specifier: workspace:^
@@ -283,6 +279,9 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
 
   packages/git-runner:
     dependencies:

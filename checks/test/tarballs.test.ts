@@ -6,8 +6,9 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { INSTALL_LIFE_MS, npm, succeed } from "./npm.js";
 import { APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
 
-const LOCKING = ["@handrail/durable-file", "proper-lockfile", "graceful-fs", "retry", "signal-exit"];
-const CHILDREN = ["@handrail/process-tree"];
+const LOCKING = ["@handrail/durable-file"];
+const CROSS_SPAWN = ["cross-spawn", "isexe", "path-key", "shebang-command", "shebang-regex", "which"];
+const CHILDREN = ["@handrail/process-tree", ...CROSS_SPAWN];
 const GIT = ["@handrail/git-runner", ...CHILDREN];
 
 /** All that installing a package brings. */
@@ -19,7 +20,7 @@ const BRINGS: Record<string, string[]> = {
   "checkout-guard": ["@handrail/checkout-guard", ...GIT, "unbash"],
   "session-store": ["@handrail/session-store", ...LOCKING, "ignore"],
   "bg-isolation": ["@handrail/bg-isolation", ...GIT, ...LOCKING, "diff", "croner"],
-  "repair-launcher": ["@handrail/repair-launcher", ...CHILDREN, ...LOCKING],
+  "repair-launcher": ["@handrail/repair-launcher", ...CHILDREN, ...LOCKING, "picomatch"],
 };
 
 const tarballs = tmpWorkspace("tarballs");
