@@ -60,6 +60,7 @@ const tasks = {
     await pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
     await pnpm(["exec", "turbo", "run", "typecheck"]);
     await pnpm(["exec", "tsc"]);
+    await pnpm(["exec", "knip"]);
     await pnpm(["exec", "vitest", "run", ...args]);
   },
   async bench() {
