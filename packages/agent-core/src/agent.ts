@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { GitCommitGuard } from "@handrail/commit-guard";
 import { FileSnapshotStore } from "@handrail/session-store";
 import { Fleet } from "./background/fleet.js";
@@ -7,16 +6,16 @@ import { runSubagent } from "./background/subagent.js";
 import { fleetTools } from "./background/tools.js";
 import { Conversation } from "./conversation.js";
 import { type DriftCheck, watchForDrift } from "./drift.js";
+import { findSession, listSessions, newSessionId, type SessionSummary } from "./history/catalogue.js";
 import { Session, type SessionStore } from "./history/session.js";
 import { connectModel, type Model } from "./model/model.js";
+import { contains } from "./paths.js";
 import { type Place, type PlaceOptions, resolvePlace } from "./place.js";
+import { Queue } from "./queue.js";
 import { chooseModel } from "./settings/model-choice.js";
 import type { Settings } from "./settings/settings.js";
-import { SetupError } from "./settings/setup-error.js";
 import { ToolExecutor } from "./tools/executor.js";
-import { contains } from "./tools/files/workspace.js";
-import { Queue } from "./tools/queue.js";
-import { messageOf } from "./tools/wording.js";
+import { messageOf } from "./wording.js";
 
 const AUTO_GITIGNORE = { root: true, self: "self", off: false } as const;
 const DEFAULT_MAX_STEPS = 100;
@@ -31,13 +30,6 @@ export interface AgentOptions extends PlaceOptions {
   /** Gets what the person should know and that belongs to no turn. */
   onNotice?: (text: string) => void;
   onRunEnd?: (report: RunReport) => unknown;
-}
-
-/** A stored conversation. */
-export interface SessionSummary {
-  id: string;
-  title: string;
-  updatedAt: Date;
 }
 
 /** The agent of one workspace: its conversations and its background runs. */
@@ -94,7 +86,7 @@ export class Agent {
 
   /** A new conversation, or the one with this id. Throws SESSION_BUSY if another writer has it open. */
   async open({ id, origin }: { id?: string; origin?: string } = {}): Promise<Conversation> {
-    const session = new Session(this.#store, id ?? newId(), this.workspace);
+    const session = new Session(this.#store, id ?? newSessionId(), this.workspace);
     if (id !== undefined) await session.load();
     const conversation = this.#assemble(session, this.#place, { origin });
     this.#open.add(conversation);
@@ -102,32 +94,18 @@ export class Agent {
   }
 
   /** The person's conversations in this workspace, the newest first. */
-  async sessions(): Promise<SessionSummary[]> {
-    // A state directory in the workspace moves with it, so the stored paths say nothing there.
-    const allOurs = contains(this.workspace, this.#place.stateDir);
-    return (await this.#store.list()).flatMap(({ id, meta, updatedAt }) =>
-      meta?.title && !meta.runId && (allOurs || meta.workspace === this.workspace)
-        ? [{ id, title: meta.title, updatedAt }]
-        : [],
-    );
+  sessions(): Promise<SessionSummary[]> {
+    return listSessions(this.#store, this.workspace);
   }
 
   /** The id of the stored conversation that `text` is, or starts. Throws a SetupError if there is not just one. */
-  async findSession(text: string): Promise<string> {
-    const ids = (await this.#store.list()).map(({ id }) => id);
-    const [id, ...others] = ids.includes(text)
-      ? [text]
-      : ids.filter((known) => text !== "" && known.startsWith(text));
-    if (id === undefined)
-      throw new SetupError(`There is no session "${text}" in ${this.#store.sessionsDir}.`);
-    if (others.length > 0)
-      throw new SetupError(`"${text}" starts ${others.length + 1} session ids. Give more of it.`);
-    return id;
+  findSession(text: string): Promise<string> {
+    return findSession(this.#store, text);
   }
 
   /** Copies a conversation, also one that is open elsewhere, and returns the copy's id. */
   async fork(id: string): Promise<string> {
-    const copy = newId();
+    const copy = newSessionId();
     await this.#store.fork(id, copy);
     return copy;
   }
@@ -201,8 +179,4 @@ export class Agent {
       return this.#model;
     }
   }
-}
-
-function newId(): string {
-  return randomBytes(4).toString("hex");
 }

@@ -1,30 +1,22 @@
 import type { GitCommitGuard } from "@handrail/commit-guard";
-import { z } from "zod";
-import { noteMessage, userMessage } from "./history/messages.js";
-import type { Session } from "./history/session.js";
-import { buildSystemPrompt } from "./history/system-prompt.js";
-import type { ToolOffer } from "./model/ask.js";
+import { noteMessage } from "./history/messages.js";
 import type { Model } from "./model/model.js";
 import type { ToolExecutor } from "./tools/executor.js";
+import { offersOf } from "./tools/offers.js";
 import type { ApprovalRequest, Approver } from "./tools/tool.js";
-import { messageOf, oneLine, shorten } from "./tools/wording.js";
+import { beginTurn, type TurnSetting } from "./turn/begin.js";
 import { Context } from "./turn/context.js";
 import type { AgentEvent, TurnIo, TurnResult } from "./turn/events.js";
 import { runSteps } from "./turn/turn.js";
+import { messageOf } from "./wording.js";
 
 /** What a conversation is made of. */
-export interface ConversationParts {
-  workspace: string;
+export interface ConversationParts extends TurnSetting {
   stateDir: string;
   origin: string | undefined;
-  session: Session;
   model: Model;
-  guard: GitCommitGuard;
   executor: ToolExecutor;
   maxSteps: number;
-  redact: (text: string) => string;
-  /** Runs before each prompt is stored, and passes on what the model has yet to hear. */
-  beforeTurn: (tell: (text: string) => Promise<void>) => Promise<void>;
   afterTurn: (warn: (text: string) => void) => Promise<void>;
   onClose: () => void;
 }
@@ -80,7 +72,7 @@ export class Conversation {
     try {
       const status = await this.#alone(async () => {
         signal.throwIfAborted();
-        await this.#beginTurn(prompt, warn);
+        await beginTurn(prompt, this.#parts, warn);
         return runSteps({
           prompt,
           session,
@@ -132,30 +124,6 @@ export class Conversation {
     this.#parts.onClose();
   }
 
-  async #beginTurn(prompt: string, warn: (text: string) => void): Promise<void> {
-    const { session, beforeTurn, redact } = this.#parts;
-    const { workspace } = this;
-    const tell = (text: string): Promise<void> => session.append(noteMessage(text));
-    if (prompt.trim() === "") throw new Error("The prompt is empty.");
-
-    if (session.meta.system === undefined) {
-      const system = await buildSystemPrompt(workspace, warn);
-      await session.update({ system, workspace, title: shorten(oneLine(redact(prompt)), 60) });
-    }
-    await session.answerInterruptedCalls();
-    if (session.meta.workspace !== workspace) {
-      await tell(`Your workspace is now ${workspace}.`);
-      await session.update({ workspace });
-    }
-    await beforeTurn(tell).catch((error) =>
-      warn(`The model was not told of finished runs: ${messageOf(error)}`),
-    );
-    await session.append(userMessage(prompt));
-    await this.guard
-      .checkpoint()
-      .catch((error) => warn(`/undo cannot tell this turn from the last: ${messageOf(error)}`));
-  }
-
   /** Runs what reads and extends the history, and refuses a second at the same time. */
   #alone<T>(work: () => Promise<T>): Promise<T> {
     if (this.#running) return Promise.reject(new Error("A turn is running. Wait for it, or stop it first."));
@@ -177,7 +145,7 @@ export class Conversation {
     const context = new Context({
       session: this.#parts.session,
       model: this.#model,
-      tools: offersOf(this.executor),
+      tools: offersOf(this.executor.tools),
       signal,
       emit,
     });
@@ -192,11 +160,4 @@ export class Conversation {
       return approval;
     };
   }
-}
-
-function offersOf({ tools }: ToolExecutor): ToolOffer[] {
-  return tools.map(({ name, description, schema }) => {
-    const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, { io: "input", target: "draft-7" });
-    return { name, description, parameters };
-  });
 }

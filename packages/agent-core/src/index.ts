@@ -1,8 +1,9 @@
-export { Agent, type AgentOptions, type SessionSummary } from "./agent.js";
+export { Agent, type AgentOptions } from "./agent.js";
 export type { RunReport } from "./background/report.js";
 export type { CommandContext, CommandResult } from "./commands/command.js";
 export { COMMANDS, isCommand, runCommand } from "./commands/run-command.js";
 export type { Conversation } from "./conversation.js";
+export type { SessionSummary } from "./history/catalogue.js";
 export { type Script, scriptedModel } from "./model/scripted.js";
 export { type RepairReport, repair } from "./repair.js";
 export { ToolExecutor } from "./tools/executor.js";

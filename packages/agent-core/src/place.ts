@@ -1,8 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { findSourceCheckout } from "@handrail/checkout-guard";
+import { contains } from "./paths.js";
 import { SetupError } from "./settings/setup-error.js";
-import { contains } from "./tools/files/workspace.js";
 import type { Shell } from "./tools/shell.js";
 
 /** Where an agent works, as the owner gave it at start-up. */

@@ -1,5 +1,5 @@
 import type { ApplyResult, RunInfo, ScheduleInfo, StartResult } from "@handrail/bg-isolation";
-import { oneLine, pathList, shorten } from "../tools/wording.js";
+import { oneLine, pathList, shorten } from "../wording.js";
 
 /** Stored with each run and schedule. */
 export interface RunMeta {

@@ -1,6 +1,6 @@
 import type { GitCommitGuard, UndoResult } from "@handrail/commit-guard";
 import type { Conversation } from "../conversation.js";
-import { count, pathList } from "../tools/wording.js";
+import { count, pathList } from "../wording.js";
 import { takeOptions, unquoted } from "./arguments.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
 

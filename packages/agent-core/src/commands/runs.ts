@@ -1,6 +1,6 @@
 import type { StartOptions, StartResult } from "@handrail/bg-isolation";
 import { describeApply, describeStart } from "../background/report.js";
-import { oneLine, shorten } from "../tools/wording.js";
+import { oneLine, shorten } from "../wording.js";
 import { takeOptions, takeWord } from "./arguments.js";
 import { type Command, type CommandResult, failed, ok } from "./command.js";
 

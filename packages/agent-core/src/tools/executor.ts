@@ -1,19 +1,19 @@
 import type { GitCommitGuard } from "@handrail/commit-guard";
 import { z } from "zod";
+import { Queue } from "../queue.js";
+import { oneLine } from "../wording.js";
 import { type CommandRules, findRefusal } from "./commands/check.js";
 import { editFileTool } from "./edit-file.js";
 import { describeFailure } from "./failure.js";
 import { Workspace } from "./files/workspace.js";
 import { gitCommitTool } from "./git-commit.js";
 import { listFilesTool } from "./list-files.js";
-import { Queue } from "./queue.js";
 import { readFileTool } from "./read-file.js";
 import { runShellTool } from "./run-shell.js";
 import { runTestsTool } from "./run-tests.js";
 import { searchTool } from "./search.js";
 import { localShell, type Shell } from "./shell.js";
 import type { Approver, Tool, ToolContext, ToolResult } from "./tool.js";
-import { oneLine } from "./wording.js";
 import { writeFileTool } from "./write-file.js";
 
 /** What a {@link ToolExecutor} works on, and what it must leave alone. */

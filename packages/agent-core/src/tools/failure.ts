@@ -1,5 +1,5 @@
+import { firstSentence, oneLine } from "../wording.js";
 import { Refusal, type ToolResult } from "./tool.js";
-import { firstSentence, oneLine } from "./wording.js";
 
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: "does not exist",

@@ -1,7 +1,7 @@
 import type { CommitResult, GitCommitGuard } from "@handrail/commit-guard";
 import { z } from "zod";
+import { count, pathList, shorten } from "../wording.js";
 import { defineTool, type Tool, type ToolResult } from "./tool.js";
-import { count, pathList, shorten } from "./wording.js";
 
 /** Commits the agent's lines, and none of the person's. It has no `include`: only the person may give theirs. */
 export function gitCommitTool(guard: GitCommitGuard): Tool {

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { count } from "../wording.js";
 import { type Entry, globSchema, WALK_LIMIT_MS, walk } from "./files/walk.js";
 import type { Workspace } from "./files/workspace.js";
 import { defineTool, type Tool } from "./tool.js";
-import { count } from "./wording.js";
 
 const MAX_ENTRIES = 500;
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { count, shorten } from "../wording.js";
 import { BinaryFile, readLines } from "./files/lines.js";
 import type { Location, Workspace } from "./files/workspace.js";
 import { defineTool, type Tool, type ToolResult } from "./tool.js";
-import { count, shorten } from "./wording.js";
 
 const PAGE_LINES = 2000;
 const PAGE_CHARACTERS = 40_000;

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { count, pathList, shorten } from "../wording.js";
 import { LineMatcher } from "./files/line-matcher.js";
 import { BinaryFile, readLines } from "./files/lines.js";
 import { globSchema, WALK_LIMIT_MS, walk } from "./files/walk.js";
 import type { Location, Workspace } from "./files/workspace.js";
 import { defineTool, type Tool, type ToolResult } from "./tool.js";
-import { count, pathList, shorten } from "./wording.js";
 
 const MAX_MATCHES = 100;
 const EXCERPT_CHARACTERS = 240;

@@ -1,6 +1,6 @@
 import { type RunResult, runProcess } from "@handrail/process-tree";
+import { exists } from "../paths.js";
 import { SECRET_NAMES } from "../settings/settings.js";
-import { exists } from "./files/workspace.js";
 
 /** Where commands run. A sandbox or a remote machine can stand in for the local one. */
 export interface Shell {

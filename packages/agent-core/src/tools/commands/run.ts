@@ -1,8 +1,8 @@
 import type { RunResult } from "@handrail/process-tree";
 import { z } from "zod";
+import { count, firstSentence } from "../../wording.js";
 import type { Shell } from "../shell.js";
 import { Refusal, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
-import { count, firstSentence } from "../wording.js";
 
 /** What the tools that run commands need. */
 export interface CommandHost {

@@ -1,8 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { z } from "zod";
+import { foldersFromCheckoutRoot } from "../../paths.js";
 import { readTextFile } from "../../settings/text-file.js";
-import { foldersFromCheckoutRoot } from "../files/workspace.js";
 
 /** How a project runs its tests. */
 interface TestCommand {

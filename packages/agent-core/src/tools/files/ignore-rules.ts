@@ -1,8 +1,8 @@
 import { join, relative, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { foldersFromCheckoutRoot } from "../../paths.js";
 import { readTextFile } from "../../settings/text-file.js";
 import { fileSize } from "./lines.js";
-import { foldersFromCheckoutRoot } from "./workspace.js";
 
 /** The patterns of one ignore file, and the folder that they start from. */
 interface Layer {

@@ -1,4 +1,4 @@
-import { shorten } from "../wording.js";
+import { shorten } from "../../wording.js";
 
 const MAX_LINES = 30;
 

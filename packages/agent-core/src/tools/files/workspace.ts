@@ -1,5 +1,6 @@
-import { readlink, realpath, stat } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { realpath } from "node:fs/promises";
+import { join, relative, resolve, sep } from "node:path";
+import { contains, exists, followLinks } from "../../paths.js";
 import { Refusal } from "../tool.js";
 
 /** A place inside the workspace, with every symlink resolved. It need not exist. */
@@ -11,7 +12,6 @@ export interface Location {
 
 /** The spellings that some file system takes for `.git`. */
 const GIT_FOLDER_NAME = /^(\.git|git~1)[. ]*$/i;
-const MAX_LINKS = 40;
 
 /** The folder that the file tools are kept inside. */
 export class Workspace {
@@ -69,42 +69,4 @@ export class Workspace {
     }
     return false;
   }
-}
-
-/** Whether `path` is `folder` or lies below it. */
-export function contains(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
-}
-
-/** Whether anything that we may see is at `path`. */
-export function exists(path: string): Promise<boolean> {
-  return stat(path).then(
-    () => true,
-    () => false,
-  );
-}
-
-/** The folders from the root of the checkout down to `folder`, found without git. Outside one, only `folder`. */
-export async function foldersFromCheckoutRoot(folder: string): Promise<string[]> {
-  const folders: string[] = [];
-  for (let current = folder; current !== folders[0]; current = dirname(current)) {
-    folders.unshift(current);
-    if (await exists(join(current, ".git"))) return folders;
-  }
-  return [folder];
-}
-
-/** `realpath` for a path whose end is missing. A dangling link is followed too, as a write would follow it. */
-async function followLinks(path: string, links = 0): Promise<string> {
-  try {
-    return await realpath(path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || links > MAX_LINKS) throw error;
-  }
-  const parent = await followLinks(dirname(path), links);
-  const here = join(parent, basename(path));
-  // This fails for all but a link.
-  const target = await readlink(here).catch(() => undefined);
-  return target === undefined ? here : followLinks(resolve(parent, target), links + 1);
 }

@@ -1,0 +1,39 @@
+import { randomBytes } from "node:crypto";
+import { contains } from "../paths.js";
+import { SetupError } from "../settings/setup-error.js";
+import type { SessionStore } from "./session.js";
+
+/** A stored conversation. */
+export interface SessionSummary {
+  id: string;
+  title: string;
+  updatedAt: Date;
+}
+
+/** Short enough to type. */
+export function newSessionId(): string {
+  return randomBytes(4).toString("hex");
+}
+
+/** The person's conversations in a workspace, the newest first. Those of background runs are left out. */
+export async function listSessions(store: SessionStore, workspace: string): Promise<SessionSummary[]> {
+  // A state directory in the workspace moves with it, so the stored paths say nothing there.
+  const allOurs = contains(workspace, store.rootDir);
+  return (await store.list()).flatMap(({ id, meta, updatedAt }) =>
+    meta?.title && !meta.runId && (allOurs || meta.workspace === workspace)
+      ? [{ id, title: meta.title, updatedAt }]
+      : [],
+  );
+}
+
+/** The one id that `text` is, or starts. Throws a SetupError. */
+export async function findSession(store: SessionStore, text: string): Promise<string> {
+  const ids = (await store.list()).map(({ id }) => id);
+  const [id, ...others] = ids.includes(text)
+    ? [text]
+    : ids.filter((known) => text !== "" && known.startsWith(text));
+  if (id === undefined) throw new SetupError(`There is no session "${text}" in ${store.sessionsDir}.`);
+  if (others.length > 0)
+    throw new SetupError(`"${text}" starts ${others.length + 1} session ids. Give more of it.`);
+  return id;
+}

@@ -1,0 +1,42 @@
+import type { GitCommitGuard } from "@handrail/commit-guard";
+import { noteMessage, userMessage } from "../history/messages.js";
+import type { Session } from "../history/session.js";
+import { buildSystemPrompt } from "../history/system-prompt.js";
+import { messageOf, oneLine, shorten } from "../wording.js";
+
+/** Where a turn takes place. */
+export interface TurnSetting {
+  workspace: string;
+  session: Session;
+  guard: GitCommitGuard;
+  redact: (text: string) => string;
+  /** Runs before each prompt is stored, and passes on what the model has yet to hear. */
+  beforeTurn: (tell: (text: string) => Promise<void>) => Promise<void>;
+}
+
+/** Stores a prompt after all that the model must know first, and starts a new undo unit. */
+export async function beginTurn(
+  prompt: string,
+  { workspace, session, guard, redact, beforeTurn }: TurnSetting,
+  warn: (text: string) => void,
+): Promise<void> {
+  const tell = (text: string): Promise<void> => session.append(noteMessage(text));
+  if (prompt.trim() === "") throw new Error("The prompt is empty.");
+
+  if (session.meta.system === undefined) {
+    const system = await buildSystemPrompt(workspace, warn);
+    await session.update({ system, workspace, title: shorten(oneLine(redact(prompt)), 60) });
+  }
+  await session.answerInterruptedCalls();
+  if (session.meta.workspace !== workspace) {
+    await tell(`Your workspace is now ${workspace}.`);
+    await session.update({ workspace });
+  }
+  await beforeTurn(tell).catch((error) =>
+    warn(`The model was not told of finished runs: ${messageOf(error)}`),
+  );
+  await session.append(userMessage(prompt));
+  await guard
+    .checkpoint()
+    .catch((error) => warn(`/undo cannot tell this turn from the last: ${messageOf(error)}`));
+}
