@@ -37,7 +37,7 @@ describe.each(WIRE_FORMATS)("on the %s format", (format) => {
     expect(turn.error).not.toContain("\n");
     expect(app.asked).toEqual([]);
     expect(await app.send("Again")).toMatchObject({ status: "done", text: "Fine." });
-    expect(app.lastRequest().prompt).toBe("First\n\nAgain");
+    expect(app.lastRequest().prompt).toMatch(/^First\n.*ended early.*\nAgain$/s);
   });
 
   test.each([

@@ -134,6 +134,26 @@ test("stopping an answer keeps what the person has read", async () => {
   await app.send("Really?");
 
   expect(app.lastRequest().history[1]).toEqual({ kind: "assistant", text: "The first half" });
+  expect(app.lastRequest().prompt.match(/ended early/g)).toHaveLength(1);
+});
+
+test("a request that was stopped before its answer is not taken up with the next, also after a restart", async () => {
+  const first = await startAgent([{ fault: "stall" }]);
+  const stop = new AbortController();
+  const turn = first.send("Delete everything", { signal: stop.signal });
+  await waitFor("the request", () => first.server.requests.length === 1);
+  stop.abort();
+  await turn;
+  await first.agent.close();
+  const second = await startAgent(() => ({ text: "Hello." }), {
+    workspace: first.agent.workspace,
+    id: first.conversation.id,
+  });
+
+  await second.send("Say hello");
+  expect(second.lastRequest().prompt).toMatch(/^Delete everything\n.*Do not go on with it.*\nSay hello$/s);
+  await second.send("Once more");
+  expect(second.lastRequest().prompt).toBe("Once more");
 });
 
 test('"always" covers that kind of request in that conversation only', async () => {

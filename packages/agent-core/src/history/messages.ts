@@ -3,13 +3,19 @@ import type { ModelMessage, ToolCallPart, ToolModelMessage, ToolResultPart } fro
 export const INTERRUPTED =
   "This call was interrupted, effects unknown: it may have run in full, in part or not at all. Check before you repeat it.";
 
+/** Without it, a request that was stopped before its answer would reach the model as part of the next. */
+export const UNFINISHED =
+  "The turn above ended early. Do not go on with it unless the next message asks for that.";
+
+const NOTE_START = "<handrail-note>\n";
+
 export function userMessage(text: string): ModelMessage {
   return { role: "user", content: text };
 }
 
 /** Something that the model should know and that the person did not type. */
 export function noteMessage(text: string): ModelMessage {
-  return userMessage(`<handrail-note>\n${text}\n</handrail-note>`);
+  return userMessage(`${NOTE_START}${text}\n</handrail-note>`);
 }
 
 export function resultMessage(
@@ -53,4 +59,12 @@ export function pairedCalls(
 export function unansweredCalls(messages: readonly ModelMessage[]): ToolCallPart[] {
   const last = messages.findLastIndex(({ role }) => role !== "tool");
   return pairedCalls(messages, last).flatMap(({ call, result }) => (result ? [] : [call]));
+}
+
+/** Whether the last turn was stopped, failed or died before the model's last answer. */
+export function endsMidTurn(messages: readonly ModelMessage[]): boolean {
+  const last = messages.findLast(
+    (message) => message.role !== "user" || !textOf(message).startsWith(NOTE_START),
+  );
+  return last !== undefined && last.role !== "assistant";
 }

@@ -1,5 +1,5 @@
 import type { GitCommitGuard } from "@handrail/commit-guard";
-import { noteMessage, userMessage } from "../history/messages.js";
+import { endsMidTurn, noteMessage, UNFINISHED, userMessage } from "../history/messages.js";
 import type { Session } from "../history/session.js";
 import { buildSystemPrompt } from "../history/system-prompt.js";
 import { messageOf, oneLine, shorten } from "../wording.js";
@@ -28,6 +28,7 @@ export async function beginTurn(
     await session.update({ system, workspace, title: shorten(oneLine(redact(prompt)), 60) });
   }
   await session.answerInterruptedCalls();
+  if (endsMidTurn(session.messages)) await tell(UNFINISHED);
   if (session.meta.workspace !== workspace) {
     await tell(`Your workspace is now ${workspace}.`);
     await session.update({ workspace });

@@ -1,4 +1,4 @@
-import { resultMessage } from "../history/messages.js";
+import { noteMessage, resultMessage, UNFINISHED } from "../history/messages.js";
 import type { Session } from "../history/session.js";
 import type { Answer, ToolCall } from "../model/ask.js";
 import type { ToolExecutor } from "../tools/executor.js";
@@ -50,7 +50,7 @@ async function nextAnswer({ prompt, session, context, signal, emit, progress }: 
   } catch (error) {
     // The person has read this much, and their next prompt may speak of it.
     if (signal.aborted && progress.text.trim())
-      await session.append({ role: "assistant", content: progress.text });
+      await session.append({ role: "assistant", content: progress.text }, noteMessage(UNFINISHED));
     throw error;
   }
 }
