@@ -40,6 +40,27 @@ describe.each(WIRE_FORMATS)("on the %s format", (format) => {
     expect(app.lastRequest().prompt).toMatch(/^First\n.*ended early.*\nAgain$/s);
   });
 
+  test("an answer that is cut off at the length limit is not done", async () => {
+    const app = await startAgent([{ text: "Half", tooLong: true }], { format });
+
+    expect(await app.send("Go")).toMatchObject({
+      status: "failed",
+      text: "Half",
+      error: expect.stringContaining("length limit"),
+    });
+  });
+
+  test("the model is told that a call was cut off", async () => {
+    const app = await startAgent(
+      [{ ...call("write_file", '{"path":"a","content":"ha'), tooLong: true }, {}],
+      { format },
+    );
+
+    await app.send("Go");
+
+    expect(app.lastRequest().results[0]).toContain("smaller pieces");
+  });
+
   test.each([
     ["within its answer", () => ({ text: "Half", fault: "stall" }) as const],
     ["before its headers", () => new Promise<never>(() => {})],

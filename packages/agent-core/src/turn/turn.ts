@@ -7,8 +7,15 @@ import type { Context } from "./context.js";
 import type { AgentEvent, TurnResult } from "./events.js";
 
 const CUT_SHORT = {
-  length: "The model's answer was cut off at its length limit.",
-  "content-filter": "The provider's content filter stopped the model's answer.",
+  length: 'The model\'s answer was cut off at its length limit. Say "continue", or ask for less at once.',
+  "content-filter": "The provider's content filter stopped the model's answer. Put the request another way.",
+};
+
+/** Told only that its arguments are malformed, the model would send the same again. */
+const CALL_CUT_OFF: ToolResult = {
+  status: "error",
+  summary: "cut off at the length limit",
+  output: "This call was not run: your answer was cut off before its end. Do the work in smaller pieces.",
 };
 
 const NOT_RUN = "This call was not run: the person stopped the turn.";
@@ -32,9 +39,10 @@ export async function runSteps(turn: Turn): Promise<Extract<TurnResult["status"]
   for (let step = 0; step < turn.maxSteps; step++) {
     const { message, calls, cutShortBy } = await nextAnswer(turn);
     if (message) await turn.session.append(message);
-    if (cutShortBy) turn.emit({ type: "notice", text: CUT_SHORT[cutShortBy] });
+    if (calls.length === 0 && cutShortBy) throw new Error(CUT_SHORT[cutShortBy]);
     if (calls.length === 0) return "done";
-    for (const call of calls) await runCall(call, turn);
+    for (const call of calls)
+      await runCall(call, turn, cutShortBy !== undefined && typeof call.input === "string");
     turn.signal.throwIfAborted();
   }
   return "step-limit";
@@ -58,13 +66,14 @@ async function nextAnswer({ prompt, session, context, signal, emit, progress }: 
 async function runCall(
   call: ToolCall,
   { session, executor, signal, approve, emit, redact, progress }: Turn,
+  cutOff: boolean,
 ): Promise<void> {
   const ids = { toolCallId: call.id, toolName: call.name };
   if (signal.aborted) return session.append(resultMessage(ids, "error-text", NOT_RUN));
 
   const shown = { id: call.id, tool: call.name, description: redact(executor.describe(call)) };
   emit({ type: "tool-start", ...shown });
-  const result = redacted(await executor.execute(call, { signal, approve }), redact);
+  const result = cutOff ? CALL_CUT_OFF : redacted(await executor.execute(call, { signal, approve }), redact);
   for (const path of result.changed ?? []) progress.changed.add(path);
   await session.append(resultMessage(ids, result.status === "ok" ? "text" : "error-text", result.output));
   emit({ type: "tool-end", ...shown, result });

@@ -35,7 +35,7 @@ export const anthropic: Wire = {
     );
     return { system: textOf(system), history, tools: tools.map(({ name }) => name) };
   },
-  write({ chunks, reasoning, calls, inputTokens, outputTokens }) {
+  write({ chunks, reasoning, calls, inputTokens, outputTokens, tooLong }) {
     const usage = { input_tokens: inputTokens, output_tokens: 0 };
     const content: object[] = [{ type: "message_start", message: { id: "msg_1", role: "assistant", usage } }];
     let index = 0;
@@ -57,7 +57,7 @@ export const anthropic: Wire = {
     for (const { id, name, json } of calls) {
       addBlock({ type: "tool_use", id, name, input: {} }, [{ type: "input_json_delta", partial_json: json }]);
     }
-    const delta = { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" };
+    const delta = { stop_reason: tooLong ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn" };
     return {
       content,
       finish: [

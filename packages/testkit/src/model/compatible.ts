@@ -33,7 +33,7 @@ export const compatible: Wire = {
       tools: tools.map((tool) => tool.function.name),
     };
   },
-  write({ chunks, reasoning, calls, inputTokens, outputTokens }) {
+  write({ chunks, reasoning, calls, inputTokens, outputTokens, tooLong }) {
     const deltas = [
       { role: "assistant", reasoning_content: reasoning },
       ...chunks.map((content) => ({ content })),
@@ -44,7 +44,15 @@ export const compatible: Wire = {
     return {
       content: deltas.map((delta) => ({ choices: [{ index: 0, delta }] })),
       finish: [
-        { choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }] },
+        {
+          choices: [
+            {
+              index: 0,
+              delta: {},
+              finish_reason: tooLong ? "length" : calls.length > 0 ? "tool_calls" : "stop",
+            },
+          ],
+        },
         { choices: [], usage: { prompt_tokens: inputTokens, completion_tokens: outputTokens } },
         "[DONE]",
       ],

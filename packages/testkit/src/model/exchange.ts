@@ -34,6 +34,8 @@ export interface Answer {
   calls?: { name: string; input: unknown; id?: string }[];
   /** Default: a quarter of the request's bytes. */
   inputTokens?: number;
+  /** Finishes the stream as an answer that reached the length limit. */
+  tooLong?: boolean;
   /** Instead of finishing the stream: reset the connection, end the body early, or go silent. */
   fault?: "reset" | "cut" | "stall";
 }
@@ -53,6 +55,7 @@ export interface Streamed {
   calls: { id: string; name: string; json: string }[];
   inputTokens: number;
   outputTokens: number;
+  tooLong: boolean;
 }
 
 export interface Wire {

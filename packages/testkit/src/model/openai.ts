@@ -26,7 +26,7 @@ export const openai: Wire = {
     }
     return { system, history, tools: tools.map(({ name }) => name) };
   },
-  write({ chunks, reasoning, calls, inputTokens, outputTokens }) {
+  write({ chunks, reasoning, calls, inputTokens, outputTokens, tooLong }) {
     const content: object[] = [
       { type: "response.created", response: { id: "resp_1", created_at: 0, model: "m" } },
     ];
@@ -49,6 +49,12 @@ export const openai: Wire = {
     for (const { id, name, json } of calls)
       addItem({ type: "function_call", call_id: id, name, arguments: json }, []);
     const usage = { input_tokens: inputTokens, output_tokens: outputTokens };
-    return { content, finish: [{ type: "response.completed", response: { usage } }] };
+    const end = tooLong
+      ? {
+          type: "response.incomplete",
+          response: { usage, incomplete_details: { reason: "max_output_tokens" } },
+        }
+      : { type: "response.completed", response: { usage } };
+    return { content, finish: [end] };
   },
 };

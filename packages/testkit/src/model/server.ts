@@ -84,7 +84,7 @@ function refuse(response: ServerResponse, { status, message, headers }: Refusal)
 }
 
 function stream(response: ServerResponse, wire: Wire, answer: Answer & { inputTokens: number }): void {
-  const { text = "", reasoning, calls = [], inputTokens, fault } = answer;
+  const { text = "", reasoning, calls = [], inputTokens, fault, tooLong = false } = answer;
   const { content, finish } = wire.write({
     chunks: text.match(/.{1,24}/gsu) ?? [],
     reasoning,
@@ -94,6 +94,7 @@ function stream(response: ServerResponse, wire: Wire, answer: Answer & { inputTo
       json: typeof input === "string" ? input : JSON.stringify(input),
     })),
     inputTokens,
+    tooLong,
     outputTokens: 1 + (text.length >> 2),
   });
   const encode = (events: (object | string)[]): string =>
