@@ -35,7 +35,7 @@ export class Session {
   ): Promise<Session> {
     const agent = await Agent.create({
       workspace: resolve(options.directory),
-      stateDir: resolve(options.directory, settings.get("MINIMAL_AGENT_DIR") ?? ".minimal-agent"),
+      stateDir: settings.get("MINIMAL_AGENT_DIR") ?? ".minimal-agent",
       settings,
       model,
       gitignore: options.gitignore,

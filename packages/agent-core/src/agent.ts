@@ -2,6 +2,7 @@ import { GitCommitGuard } from "@handrail/commit-guard";
 import { FileSnapshotStore } from "@handrail/session-store";
 import { Fleet } from "./background/fleet.js";
 import type { RunReport } from "./background/report.js";
+import { findRunsDir } from "./background/runs-dir.js";
 import { runSubagent } from "./background/subagent.js";
 import { fleetTools } from "./background/tools.js";
 import { Conversation } from "./conversation.js";
@@ -51,10 +52,10 @@ export class Agent {
       resolvePlace(options, (text) => options.onNotice?.(text)),
       watchForDrift(options.entryUrl ?? import.meta.url),
     ]);
-    return new Agent(options, place, checkDrift);
+    return new Agent(options, place, await findRunsDir(place), checkDrift);
   }
 
-  private constructor(options: AgentOptions, place: Place, checkDrift: DriftCheck) {
+  private constructor(options: AgentOptions, place: Place, runsDir: string, checkDrift: DriftCheck) {
     const { settings, gitignore = "self", onNotice, onRunEnd } = options;
     this.#settings = settings;
     this.#place = place;
@@ -67,7 +68,8 @@ export class Agent {
       onWarning: this.#warn,
     });
     this.fleet = new Fleet({
-      place,
+      workspace: place.workspace,
+      runsDir,
       onNotice: this.#warn,
       onRunEnd,
       prepare: () => this.prepareState(),

@@ -1,7 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { findSourceCheckout } from "@handrail/checkout-guard";
-import { contains } from "./paths.js";
+import { contains, followLinks } from "./paths.js";
 import { SetupError } from "./settings/setup-error.js";
 import type { Shell } from "./tools/shell.js";
 
@@ -43,7 +43,7 @@ export async function resolvePlace(options: PlaceOptions, warn: (text: string) =
   }
   return {
     workspace,
-    stateDir: resolve(workspace, options.stateDir),
+    stateDir: await realStateDir(workspace, options.stateDir),
     protectedRoots,
     sourceCheckout: allowSelfUpdate ? null : ownCheckout,
     shell,
@@ -57,4 +57,23 @@ async function existingFolder(path: string, what: string): Promise<string> {
   });
   if (!stats.isDirectory()) throw new SetupError(`${what} ${resolve(path)} is not a folder.`);
   return realpath(path);
+}
+
+/** A repository can ship a symlink under the state directory's name, which would send our writes anywhere. */
+async function realStateDir(workspace: string, given: string): Promise<string> {
+  const stateDir = resolve(workspace, given);
+  if (!contains(workspace, stateDir)) return followLinks(stateDir);
+  for (const path of [stateDir, join(stateDir, "sessions"), join(stateDir, "repairs")]) {
+    const real = await followLinks(path).catch((cause: NodeJS.ErrnoException) => {
+      throw new SetupError(
+        `${stateDir} cannot be the state directory (${cause.code}). Move it away, or set another.`,
+        { cause },
+      );
+    });
+    if (real !== path)
+      throw new SetupError(
+        `${path} leads through a symlink to ${real}. Remove the link, or set the state directory to its real path.`,
+      );
+  }
+  return stateDir;
 }

@@ -6,11 +6,12 @@ import {
   type StartOptions,
   type StartResult,
 } from "@handrail/bg-isolation";
-import type { Place } from "../place.js";
+import { count } from "../wording.js";
 import { describeRun, describeSchedule, type RunMeta, type RunReport, reportOf } from "./report.js";
 
 interface FleetOptions {
-  place: Place;
+  workspace: string;
+  runsDir: string;
   execute: Execute<RunMeta>;
   /** Readies the state directory for its first file. */
   prepare: () => Promise<void>;
@@ -26,11 +27,11 @@ export class Fleet {
   readonly #started = new Set<string>();
 
   constructor(options: FleetOptions) {
-    const { place, execute, onNotice, onRunEnd } = options;
+    const { workspace, runsDir, execute, onNotice, onRunEnd } = options;
     this.#options = options;
     this.runs = new BackgroundRuns<RunMeta>({
-      cwd: place.workspace,
-      stateDir: place.stateDir,
+      cwd: workspace,
+      stateDir: runsDir,
       execute,
       onNotice,
       onRunEnd: (run) => onRunEnd?.(reportOf(run)),
@@ -95,6 +96,8 @@ export class Fleet {
         text: report.text.includes(more) ? report.text : report.text + more,
       });
     }
+    const { length } = await this.runs.schedules();
+    if (length > 0) this.#options.onNotice(`This workspace has ${count(length, "schedule")}: see /schedule.`);
     await this.runs.startScheduler();
   }
 

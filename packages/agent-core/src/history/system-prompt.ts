@@ -1,4 +1,6 @@
+import { realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { contains, foldersFromCheckoutRoot } from "../paths.js";
 import { readTextFile } from "../settings/text-file.js";
 
 const LONGEST_INSTRUCTIONS = 64 * 1024;
@@ -14,7 +16,7 @@ const RULES = `A person works in this folder too, and may have uncommitted chang
 
 /** Holds nothing that changes, such as a clock: providers cache it, and bind the model's reasoning to it. */
 export async function buildSystemPrompt(workspace: string, warn: (text: string) => void): Promise<string> {
-  const instructions = await readInstructions(join(workspace, "AGENTS.md"), warn);
+  const instructions = await readInstructions(workspace, warn);
   return [
     `You are a coding agent. Your workspace is ${workspace}, on ${process.platform}; paths are relative to it.`,
     RULES,
@@ -22,8 +24,15 @@ export async function buildSystemPrompt(workspace: string, warn: (text: string) 
   ].join("\n\n");
 }
 
-async function readInstructions(path: string, warn: (text: string) => void): Promise<string> {
+async function readInstructions(workspace: string, warn: (text: string) => void): Promise<string> {
+  const path = join(workspace, "AGENTS.md");
   try {
+    const [checkout = workspace] = await foldersFromCheckoutRoot(workspace);
+    // A cloned repository must not get a file from elsewhere on this machine sent to the model.
+    if (!contains(checkout, await realpath(path))) {
+      warn(`${path} is a link that leads out of ${checkout}, so the model works without it.`);
+      return "";
+    }
     const { text, cut } = await readTextFile(path, LONGEST_INSTRUCTIONS);
     if (cut) warn(`${path} is over 64 KiB, so the model gets only its start.`);
     return text;
