@@ -157,7 +157,7 @@ export class Agent {
     const extraTools = person ? fleetTools(this.fleet, person.origin) : [];
     const conversation: Conversation = new Conversation({
       workspace,
-      stateDir: place.stateDir,
+      openStateDir: () => this.prepareState().then(() => place.stateDir),
       origin: person?.origin,
       session,
       model: this.#modelOf(session),

@@ -12,7 +12,8 @@ import { messageOf } from "./wording.js";
 
 /** What a conversation is made of. */
 export interface ConversationParts extends TurnSetting {
-  stateDir: string;
+  /** Hides the state directory from git, and gives its path. */
+  openStateDir: () => Promise<string>;
   origin: string | undefined;
   model: Model;
   executor: ToolExecutor;
@@ -25,7 +26,7 @@ export interface ConversationParts extends TurnSetting {
 export class Conversation {
   readonly id: string;
   readonly workspace: string;
-  readonly stateDir: string;
+  readonly openStateDir: ConversationParts["openStateDir"];
   /** The app's name for where it takes place, such as a chat. Background runs report back to there. */
   readonly origin: string | undefined;
   readonly guard: GitCommitGuard;
@@ -41,7 +42,7 @@ export class Conversation {
   constructor(parts: ConversationParts) {
     this.id = parts.session.id;
     this.workspace = parts.workspace;
-    this.stateDir = parts.stateDir;
+    this.openStateDir = parts.openStateDir;
     this.redact = parts.redact;
     this.origin = parts.origin;
     this.guard = parts.guard;

@@ -41,7 +41,7 @@ export async function repair(conversation: Conversation, options: RepairOptions)
     gate,
     maxAttempts,
     protect: [...defaultProtection(gate), ...protect],
-    receiptDir: join(conversation.stateDir, "repairs"),
+    receiptDir: join(await conversation.openStateDir(), "repairs"),
     signal: io.signal,
     onProgress: (event) => notice(describeProgress(event, gate)),
     async repair({ prompt, signal }) {

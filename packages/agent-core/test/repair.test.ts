@@ -25,6 +25,7 @@ test("/repair fixes the project's tests, and its edits can be committed", async 
 
   expect(app.server.requests[0].prompt).toContain("the answer is wrong");
   expect(app.events[0]).toMatchObject({ text: expect.stringMatching(/Protected.*tests/) });
+  expect(app.notices).toEqual([]);
   expect([repo.git("show", "HEAD:answer.txt"), repo.status()]).toEqual(["right\n", []]);
 });
 
