@@ -134,7 +134,7 @@ test("a run that the program's end interrupted is reported at the next start, an
   const [{ runId, text }] = second.reports;
   expect(text).toContain(`/runs resume ${runId}`);
   await second.command(`/runs resume ${runId}`);
-  await waitFor("the resumed run", () => second.reports.length === 2);
+  expect(await second.agent.waitForRuns()).toMatchObject([{ runId, status: "completed" }]);
 
   expect((await second.command(`/diff ${runId}`)).diff).toContain("+half\n+whole");
 });

@@ -40,9 +40,11 @@ export class Fleet {
 
   async start(options: StartOptions<RunMeta>): Promise<StartResult> {
     await this.#options.prepare();
-    const result = await this.runs.start(options);
-    if (result.status === "started") this.#started.add(result.runId);
-    return result;
+    return this.#own(await this.runs.start(options));
+  }
+
+  async resume(runId: string): Promise<StartResult> {
+    return this.#own(await this.runs.resume(runId));
   }
 
   /** Stores a schedule, and says in one line when it fires. */
@@ -103,5 +105,10 @@ export class Fleet {
 
   close(): Promise<void> {
     return this.runs.close();
+  }
+
+  #own(result: StartResult): StartResult {
+    if (result.status === "started") this.#started.add(result.runId);
+    return result;
   }
 }

@@ -32,7 +32,7 @@ export const runsCommand: Command = {
   description: "List the background runs, or cancel or resume one",
   async run(argument, { agent: { fleet } }) {
     const [verb, run] = takeWord(argument);
-    if (verb === "resume") return reportStart(await fleet.runs.resume(await fleet.find(run)));
+    if (verb === "resume") return reportStart(await fleet.resume(await fleet.find(run)));
     if (verb === "cancel") {
       const runId = await fleet.find(run);
       return ok(`Run ${runId} ${CANCELLED[(await fleet.runs.cancel(runId)).status]}.`);
