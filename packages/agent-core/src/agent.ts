@@ -150,6 +150,7 @@ export class Agent {
     person: { origin: string | undefined } | undefined,
   ): Conversation {
     const { workspace } = place;
+    const { redact } = this.#settings;
     // A state directory may hold the workspace: `MINIMAL_AGENT_DIR=.`, or a run's worktree.
     const stateDir = contains(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
     const leaveOut = contains(workspace, stateDir) ? [stateDir] : [];
@@ -162,9 +163,9 @@ export class Agent {
       session,
       model: this.#modelOf(session),
       guard,
-      executor: new ToolExecutor({ ...place, stateDir, guard, extraTools, steps: this.#steps }),
+      executor: new ToolExecutor({ ...place, stateDir, guard, extraTools, redact, steps: this.#steps }),
       maxSteps: this.#maxSteps,
-      redact: this.#settings.redact,
+      redact,
       beforeTurn: async (tell) => person && this.fleet.announce(person.origin, tell),
       afterTurn: async (warn) => person && this.#checkDrift(warn),
       onClose: () => this.#open.delete(conversation),

@@ -29,7 +29,13 @@ export function editFileTool(host: FileHost): Tool {
       }
       const edited = replaceText(text, { path, from: old_string, to: new_string, all: replace_all });
       const after = { bytes: encode(edited, encoding), text: edited };
-      return applyChange({ tool: "edit_file", file, before: { bytes, text }, after }, host, context);
+      const result = await applyChange(
+        { tool: "edit_file", file, before: { bytes, text }, after },
+        host,
+        context,
+      );
+      host.seen.addEdit(file, text, edited);
+      return result;
     },
   });
 }

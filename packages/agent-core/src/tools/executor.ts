@@ -5,6 +5,7 @@ import { oneLine } from "../wording.js";
 import { type CommandRules, findRefusal } from "./commands/check.js";
 import { editFileTool } from "./edit-file.js";
 import { describeFailure } from "./failure.js";
+import { SeenLines } from "./files/seen.js";
 import { Workspace } from "./files/workspace.js";
 import { gitCommitTool } from "./git-commit.js";
 import { listFilesTool } from "./list-files.js";
@@ -28,6 +29,8 @@ export interface ExecutorOptions {
   protectedRoots?: readonly string[];
   /** The checkout that this code runs from. It is protected too, if the shell is local. */
   sourceCheckout?: string | null;
+  /** What hides keys from the model. A line that it changes is never overwritten. */
+  redact?: (text: string) => string;
   extraTools?: readonly Tool[];
   /** Shared by the executors of one workspace. Outside a repository, no commit guard makes their steps take turns. */
   steps?: Queue;
@@ -51,6 +54,7 @@ export class ToolExecutor {
   readonly #rules: CommandRules;
   readonly #writes = new Queue();
   readonly #steps: Queue;
+  readonly #seen: SeenLines;
 
   constructor(options: ExecutorOptions) {
     const { guard, shell = localShell(), protectedRoots = [], sourceCheckout, extraTools = [] } = options;
@@ -60,10 +64,11 @@ export class ToolExecutor {
     const ownCode = shell.local && sourceCheckout ? [sourceCheckout] : [];
     this.#rules = { cwd, guard, protectedRoots: [...protectedRoots, ...ownCode] };
 
-    const files = { workspace, canUndo: () => guard.inRepository() };
+    this.#seen = new SeenLines(options.redact ?? ((text) => text));
+    const files = { workspace, seen: this.#seen, canUndo: () => guard.inRepository() };
     const commands = { cwd, shell, check: this.checkShell.bind(this) };
     this.tools = [
-      readFileTool(workspace),
+      readFileTool(files),
       listFilesTool(workspace),
       searchTool(workspace),
       writeFileTool(files),
@@ -90,11 +95,13 @@ export class ToolExecutor {
   async execute(call: ToolCall, io: { signal?: AbortSignal; approve: Approver }): Promise<ToolResult> {
     const { signal = new AbortController().signal, approve } = io;
     let changed: string[] = [];
-    const onChanged = (paths: string[]): void => {
-      changed = changed.concat(paths);
+    const step: ToolContext["step"] = (action, options) => {
+      const onChanged = (paths: string[]): void => {
+        changed = changed.concat(paths);
+        if (!options?.paths) this.#seen.forget(paths);
+      };
+      return this.step(action, { ...options, signal, onChanged });
     };
-    const step: ToolContext["step"] = (action, options) =>
-      this.step(action, { ...options, signal, onChanged });
     const result = await this.#run(call, { signal, approve, step }).catch((error) =>
       describeFailure(error, signal),
     );

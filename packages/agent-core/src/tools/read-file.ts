@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { count, shorten } from "../wording.js";
+import type { FileHost } from "./files/change.js";
 import { BinaryFile, readLines } from "./files/lines.js";
-import type { Location, Workspace } from "./files/workspace.js";
+import type { Location } from "./files/workspace.js";
 import { defineTool, type Tool, type ToolResult } from "./tool.js";
 
 const PAGE_LINES = 2000;
@@ -10,7 +11,7 @@ const LINE_CHARACTERS = 10_000;
 const TIME_LIMIT_MS = 20_000;
 
 /** Reads a text file, a page at a time. */
-export function readFileTool(workspace: Workspace): Tool {
+export function readFileTool({ workspace, seen }: FileHost): Tool {
   return defineTool({
     name: "read_file",
     description:
@@ -23,14 +24,13 @@ export function readFileTool(workspace: Workspace): Tool {
     readOnly: true,
     describe: ({ path, offset }) => (offset ? `${path} from line ${offset}` : path),
     async run({ path, offset, limit = PAGE_LINES }, { signal }) {
-      const deadline = AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
+      const deadline = AbortSignal.timeout(TIME_LIMIT_MS);
       try {
-        return await readPage(
-          await workspace.locate(path),
-          offset || 1,
-          Math.min(limit, PAGE_LINES),
-          deadline,
-        );
+        const file = await workspace.locate(path);
+        const stop = AbortSignal.any([signal, deadline]);
+        const { page, ...result } = await readPage(file, offset || 1, Math.min(limit, PAGE_LINES), stop);
+        seen.add(file, page);
+        return result;
       } catch (error) {
         if (error instanceof BinaryFile)
           return { status: "ok", output: error.message, summary: "binary file" };
@@ -47,7 +47,7 @@ async function readPage(
   first: number,
   limit: number,
   signal: AbortSignal,
-): Promise<ToolResult> {
+): Promise<ToolResult & { page: string[] }> {
   const page: string[] = [];
   let number = 0;
   let characters = 0;
@@ -57,14 +57,14 @@ async function readPage(
       if (page.length === limit || characters >= PAGE_CHARACTERS) {
         const range = `lines ${first} to ${number - 1}`;
         const output = `${page.join("\n")}\n\n[That was ${range}. There is more: read on with offset ${number}.]`;
-        return { status: "ok", output, summary: range };
+        return { status: "ok", output, summary: range, page };
       }
       page.push(line.length > LINE_CHARACTERS ? `${shorten(line, LINE_CHARACTERS)} [line cut]` : line);
       characters += Math.min(line.length, LINE_CHARACTERS) + 1;
     }
   }
-  if (number === 0) return { status: "ok", output: "[The file is empty.]", summary: "empty" };
+  if (number === 0) return { status: "ok", output: "[The file is empty.]", summary: "empty", page };
   if (number < first)
     throw new Error(`${file.path} has only ${count(number, "line")}. Use a smaller offset.`);
-  return { status: "ok", output: page.join("\n"), summary: count(page.length, "line") };
+  return { status: "ok", output: page.join("\n"), summary: count(page.length, "line"), page };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { applyChange, type FileHost, readCurrent, type Version } from "./files/change.js";
 import { decode, detectEncoding, encode, UTF8 } from "./files/encoding.js";
+import { linesOf } from "./files/seen.js";
 import { defineTool, type Tool } from "./tool.js";
 
 /** Creates a file, or replaces all that is in one. */
@@ -13,11 +14,12 @@ export function writeFileTool(host: FileHost): Tool {
     describe: ({ path }) => path,
     async run({ path, content }, context) {
       const file = await host.workspace.locateForWriting(path);
-      return applyChange(
-        { tool: "write_file", file, ...plan(await readCurrent(file), content) },
-        host,
-        context,
-      );
+      const { before, after } = plan(await readCurrent(file), content);
+      if (before) host.seen.checkRewrite(file, before.text, after.text);
+      const result = await applyChange({ tool: "write_file", file, before, after }, host, context);
+      // `/undo` can bring back the lines that it chose to replace.
+      for (const { text } of before ? [before, after] : [after]) host.seen.add(file, linesOf(text));
+      return result;
     },
   });
 }

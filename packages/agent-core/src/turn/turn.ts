@@ -18,6 +18,8 @@ const CALL_CUT_OFF: ToolResult = {
   output: "This call was not run: your answer was cut off before its end. Do the work in smaller pieces.",
 };
 
+const REDACTED =
+  "[Keys are shown as [redacted]. The real text holds the key: never write that word in its place.]";
 const NOT_RUN = "This call was not run: the person stopped the turn.";
 
 interface Turn {
@@ -82,5 +84,11 @@ async function runCall(
 /** A command can print a key that it found in a file. */
 function redacted(result: ToolResult, redact: Turn["redact"]): ToolResult {
   const { output, summary, diff } = result;
-  return { ...result, output: redact(output), summary: redact(summary), diff: diff && redact(diff) };
+  const hidden = redact(output);
+  return {
+    ...result,
+    output: hidden === output ? output : `${hidden}\n${REDACTED}`,
+    summary: redact(summary),
+    diff: diff && redact(diff),
+  };
 }

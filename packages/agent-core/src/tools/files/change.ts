@@ -4,11 +4,13 @@ import { writeFileAtomic } from "@handrail/durable-file";
 import { structuredPatch } from "diff";
 import { requireApproval, type ToolContext, type ToolResult } from "../tool.js";
 import { fileSize } from "./lines.js";
+import type { SeenLines } from "./seen.js";
 import type { Location, Workspace } from "./workspace.js";
 
 /** What the tools that write files need. */
 export interface FileHost {
   workspace: Workspace;
+  seen: SeenLines;
   /** Whether `/undo` could take back a change. */
   canUndo(): Promise<boolean>;
 }
