@@ -86,7 +86,7 @@ test("opening a conversation writes nothing", async () => {
 
 test("a turn ends at its step limit, and can be continued", async () => {
   const app = await startAgent(
-    ({ prompt }) => (prompt === "continue" ? { text: "Done." } : call("list_files")),
+    ({ prompt }) => (prompt.endsWith("continue") ? { text: "Done." } : call("list_files")),
     {
       env: { AI_MAX_STEPS: "3" },
     },
