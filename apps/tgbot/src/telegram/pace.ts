@@ -3,21 +3,28 @@ const PRIORITIES = ["control", "answer", "progress"] as const;
 /** Who goes first when sends have to wait. */
 export type Priority = (typeof PRIORITIES)[number];
 
-/** Lets at most `limit` callers through in any `windowMs`. Progress gets only half, so that an answer finds room. */
+/**
+ * Lets at most `limit` callers through in any `windowMs`, of which `reserved` are kept for control. Progress gets only
+ * half, so that an answer finds room.
+ */
 export class Pace {
   readonly #waiting: Record<Priority, Set<() => void>> = {
     control: new Set(),
     answer: new Set(),
     progress: new Set(),
   };
+  readonly #shares: Record<Priority, number>;
   #passed: number[] = [];
   #pausedUntil = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly limit: number,
+    limit: number,
     private readonly windowMs: number,
-  ) {}
+    reserved = 0,
+  ) {
+    this.#shares = { control: limit, answer: limit - reserved, progress: Math.ceil(limit / 2) };
+  }
 
   /** Resolves when it is the caller's turn. Rejects, without using up a turn, if `signal` aborts first. */
   async take(priority: Priority, signal: AbortSignal): Promise<void> {
@@ -47,9 +54,8 @@ export class Pace {
     const now = performance.now();
     this.#passed = this.#passed.filter((at) => now - at < this.windowMs);
     for (const priority of PRIORITIES) {
-      const share = priority === "progress" ? Math.ceil(this.limit / 2) : this.limit;
       for (const pass of this.#waiting[priority]) {
-        const blocking = this.#passed.at(-share) ?? Number.NEGATIVE_INFINITY;
+        const blocking = this.#passed.at(-this.#shares[priority]) ?? Number.NEGATIVE_INFINITY;
         const waitMs = Math.max(this.#pausedUntil, blocking + this.windowMs) - now;
         if (waitMs > 0) {
           this.#timer = setTimeout(() => this.#release(), waitMs);

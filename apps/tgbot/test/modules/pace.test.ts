@@ -22,6 +22,11 @@ test("no window holds more than the limit, and control goes first", async () => 
   expect(passed).toEqual(["answer@0", "answer@0", "control@1000", "answer@1000", "progress@2000"]);
 });
 
+test("answers leave the reserved turn to control", async () => {
+  const passed = await passages(new Pace(3, 1000, 1), "answer", "answer", "answer", "control");
+  expect(passed).toEqual(["answer@0", "answer@0", "control@0", "answer@1000"]);
+});
+
 test("progress leaves room for an answer", async () => {
   const passed = await passages(new Pace(2, 1000), "progress", "progress", "answer");
   expect(passed).toEqual(["progress@0", "answer@0", "progress@1000"]);
