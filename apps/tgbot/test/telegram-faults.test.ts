@@ -53,6 +53,28 @@ test.each([
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining(line)]);
 });
 
+test("an answer that meets a revoked token is kept for the next start", async () => {
+  const { telegram, chat, start, prompts } = await setScene();
+  const first = await start();
+  const endFault = telegram.fail("sendMessage", { code: 401, description: "Unauthorized" }, { times: 99 });
+  chat.say("hello");
+  const { exitCode, stderr } = await first.finished;
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("Check TELEGRAM_BOT_TOKEN")]);
+  endFault();
+  await start();
+  await chat.expect("Echo: hello");
+  expect(prompts()).toEqual(["hello"]);
+});
+
+test("a diff that cannot be uploaded is given up, and the chat goes on", async () => {
+  const { telegram, chat, start } = await setScene();
+  await start();
+  telegram.fail("sendDocument", flood(0.01), { times: Number.POSITIVE_INFINITY });
+  for (const text of [`write: long.txt ${"line ".repeat(700)}`, "/diff", "next"]) chat.say(text);
+  await chat.expect("The diff could not be sent as a file (429");
+  await chat.expect("Echo: next");
+});
+
 test("update ids may start again lower, even at one that was used", async () => {
   const { telegram, chat, start, settled } = await setScene();
   await start({ TGBOT_POLL_SECONDS: "1" });

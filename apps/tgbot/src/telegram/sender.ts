@@ -28,11 +28,16 @@ interface SenderOptions {
   log(line: string): void;
 }
 
-/** Sends and milliseconds. Telegram allows about 1 a second in a chat, 20 a minute in a group, 30 a second in all. */
-const RATES = { private: [4, 4000], group: [10, 31_000], all: [28, 1000] } as const;
+/** Telegram allows about 1 send a second in a chat, 20 a minute in a group, 30 a second in all. */
+const RATES = {
+  private: { limit: 4, windowMs: 4000, reserved: 0 },
+  // With a window this long, /stop could otherwise go unanswered for half a minute.
+  group: { limit: 10, windowMs: 31_000, reserved: 1 },
+  all: { limit: 28, windowMs: 1000, reserved: 0 },
+};
 
-/** Each retry holds up the whole chat, which an edit is not worth for long. */
-const EDIT_ATTEMPTS = 3;
+/** Each retry holds up the whole chat, which an edit is not worth for long, nor a file that may be too big for the line. */
+const FEW_ATTEMPTS = 3;
 
 /** Without a preview, Telegram does not fetch an address that the model wrote. */
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
@@ -83,7 +88,7 @@ export class Sender {
     const put = async (text: string, parse_mode?: "HTML"): Promise<void> => {
       const { chat_id } = addressOf(place);
       const params = { chat_id, message_id: messageId, ...NO_PREVIEW, text, parse_mode };
-      await this.#call(place, { ...delivery, attempts: EDIT_ATTEMPTS }, (signal) =>
+      await this.#call(place, { ...delivery, attempts: FEW_ATTEMPTS }, (signal) =>
         this.api.raw.editMessageText(params, signal),
       );
     };
@@ -96,7 +101,9 @@ export class Sender {
   /** Sends a text as a file. */
   async sendFile(place: Place, name: string, content: string, delivery: Delivery = {}): Promise<void> {
     const params = { ...addressOf(place), document: new InputFile(Buffer.from(content), name) };
-    await this.#call(place, delivery, (signal) => this.api.raw.sendDocument(params, signal));
+    await this.#call(place, { ...delivery, attempts: FEW_ATTEMPTS }, (signal) =>
+      this.api.raw.sendDocument(params, signal),
+    );
   }
 
   /** Ends a button's spinner. Tried once: a late answer is refused. */
@@ -132,8 +139,8 @@ export class Sender {
   }
 
   #newPace(scope: keyof typeof RATES): Pace {
-    const [limit, windowMs] = RATES[scope];
-    return new Pace(limit, windowMs / this.options.speed);
+    const { limit, windowMs, reserved } = RATES[scope];
+    return new Pace(limit, windowMs / this.options.speed, reserved);
   }
 }
 
