@@ -1,6 +1,6 @@
 import { isAlive, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { FRIEND, OWNER, setScene, startSleeper } from "./harness.js";
+import { FRIEND, OWNER, obey, setScene, startSleeper } from "./harness.js";
 
 test("while a command runs, controls and other chats get through, and /stop ends its process tree", async () => {
   const { telegram, chat, start } = await setScene();
@@ -39,6 +39,18 @@ test("/stop right behind a message, or during a request, leaves nothing to run",
   expect([prompts(), repo.status()]).toEqual([["run: touch ran"], []]);
 });
 
+test("each /stop takes the next message, also while the one before is still winding up", async () => {
+  const { repo, chat, start, settled, prompts } = await setScene();
+  await start();
+  chat.say("hang");
+  await waitFor("the turn", () => prompts().length);
+  for (const text of ["write: a.txt a", "/stop", "/stop", "last"]) chat.say(text);
+  await chat.expect("Echo: last");
+  await settled();
+  expect(repo.status()).toEqual([]);
+  await chat.expect("Stopped. That was “write: a.txt a”");
+});
+
 test("each topic has its own session, and its messages run in order", async () => {
   const { telegram, model, start } = await setScene();
   await start();
@@ -53,6 +65,18 @@ test("each topic has its own session, and its messages run in order", async () =
     expect(history.flatMap((item) => (item.kind === "user" ? item.text : []))).toEqual(own);
   }
   expect(telegram.violations).toEqual([]);
+});
+
+test("a group that has used up its rate still gets the answer to a control", async () => {
+  const { telegram, start } = await setScene(obey, { rateLimits: true });
+  // At this speed, no turn comes free again during the test.
+  await start({ TGBOT_SEND_SPEED: "0.1" });
+  const group = telegram.chat({ user: OWNER, id: -100 });
+  for (let sent = 0; sent < 12; sent++) group.say(`message ${sent}`);
+  await waitFor("the rate to be used up", () => group.messages.length >= 9);
+  group.say("/stop");
+  await group.expect("Stopped.");
+  expect([group.messages.length, telegram.violations]).toEqual([10, []]);
 });
 
 test("a sender over the queue limit or the rate is told so", async () => {

@@ -119,7 +119,8 @@ async function startSleeper(chat: TelegramChat): Promise<number> {
 
 function timeStop(chat: TelegramChat, pid: number): Promise<number> {
   const earlier = chat.messages.length;
-  const isAnswered = (): boolean => chat.messages.slice(earlier).some(({ text }) => text === "Stopped.");
+  const isAnswered = (): boolean =>
+    chat.messages.slice(earlier).some(({ text }) => text.startsWith("Stopped."));
   return time(() => {
     chat.say("/stop");
     return waitFor("the stop", () => !isAlive(pid) && isAnswered());

@@ -65,10 +65,10 @@ export class Chat {
     this.#start(job);
   }
 
-  /** Stops the oldest message and any button's work. Returns what it stopped. */
+  /** Stops the oldest message that is not stopped yet, and any button's work. Returns what it stopped. */
   stop(): Job[] {
     const going = this.jobs.filter((job) => !this.#active.get(job)?.signal.aborted);
-    const oldest = this.jobs.find(({ kind }) => kind !== "button");
+    const oldest = going.find(({ kind }) => kind !== "button");
     const stopped = going.filter((job) => job === oldest || job.kind === "button");
     for (const job of stopped) {
       // Should the bot die before the job has wound up, it must not run at the next start.

@@ -12,12 +12,12 @@ export const CONTROLS = new Map<string, (chat: Chat, bot: Bot) => Part[]>([
   ["start", () => HELP],
 ]);
 
-function stop(chat: Chat): Part[] {
+function stop(chat: Chat, bot: Bot): Part[] {
   const stopped = chat.stop();
   if (stopped.length === 0) return ["There is nothing to stop here. Background runs are in /runs."];
   const left = chat.jobs.filter(({ status }) => status === "waiting").length;
   return [
-    "Stopped.",
+    `Stopped. That was ${stopped.map((job) => quote(job, bot)).join(" and ")}`,
     left > 0 ? `Next: ${count(left, "waiting message")}. /stop again stops the first.` : "",
   ];
 }
