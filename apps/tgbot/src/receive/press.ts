@@ -30,8 +30,12 @@ export function takePress({ data, sender, earliest }: Press, chat: Chat, bot: Bo
   }
   if (action === "run" || action === "skip") return chat.decide(target, action);
 
-  const text = action === "apply" || action === "discard" ? `/${action} ${target}` : `/${action}`;
-  if (chat.jobs.some((job) => job.kind === "button" && job.text === text)) return "That is under way.";
+  const isAboutRun = action === "apply" || action === "discard";
+  const text = isAboutRun ? `/${action} ${target}` : `/${action}`;
+  // Apply waits for a running step, so Discard could overtake it and delete the work.
+  const rivals = isAboutRun ? [`/apply ${target}`, `/discard ${target}`] : [text];
+  const rival = chat.jobs.find((job) => job.kind === "button" && rivals.includes(job.text));
+  if (rival) return `${rival.text} is under way.`;
   if (action === "commit" || action === "undo") {
     if (bot.state.chat(place).summary !== target) return `That is no longer the latest change. Use ${text}.`;
     if (chat.jobs.some((job) => job.text !== "/diff")) return "Something is running here. Wait, or /stop it.";
