@@ -39,6 +39,14 @@ test("many steps share one progress message, within Telegram's rates", async () 
   expect([chat.messages.length, telegram.violations]).toEqual([2, []]);
 });
 
+test("a notice comes with the answer, where no progress line can push it out", async () => {
+  const { repo, chat, start } = await setScene();
+  repo.write({ "AGENTS.md": "Be brief.\n".repeat(7000) });
+  await start();
+  chat.say("go");
+  await chat.expect(/Echo: go\n\n.*AGENTS.md is over 64 KiB/);
+});
+
 test("a prompt that Telegram split in three is one turn", async () => {
   const { chat, start, prompts, settled } = await setScene();
   await start({ TGBOT_MESSAGES_PER_MINUTE: "2" });

@@ -35,11 +35,16 @@ export async function perform(job: Job, session: Session, bot: Bot, signal: Abor
 
 async function takeTurn(job: Job, session: Session, bot: Bot, io: Io): Promise<Reply[]> {
   const prompt = bot.redact(await promptOf(job, bot.api, io.signal));
-  const result = await session.use((conversation) => conversation.send(prompt, io));
-  const replies = [answerOf(result), ...(result.status === "aborted" ? endNotice(job, bot) : [])];
+  // They go with the answer: the progress message drops old lines, and is not sent at all for a short turn.
+  const notices: string[] = [];
+  const onEvent: Io["onEvent"] = (event) =>
+    event.type === "notice" ? notices.push(event.text) : io.onEvent?.(event);
+  const appliesBefore = session.applies;
+  const result = await session.use((conversation) => conversation.send(prompt, { ...io, onEvent }));
+  const replies = [answerOf(result, notices), ...(result.status === "aborted" ? endNotice(job, bot) : [])];
   if (result.changed.length === 0) return replies;
   bot.state.chat(job.place).summary = job.id;
-  return [...replies, summaryOf(job, result.changed)];
+  return [...replies, summaryOf(job, result.changed, { canUndo: session.applies === appliesBefore })];
 }
 
 async function takeCommand(job: Job, session: Session, bot: Bot, io: Io): Promise<Reply[]> {
@@ -48,6 +53,7 @@ async function takeCommand(job: Job, session: Session, bot: Bot, io: Io): Promis
     await session.clear();
     return [{ parts: ["Started a new conversation. /sessions lists the earlier ones."] }];
   }
+  if (/^\/apply\b/.test(job.text)) session.applies++;
   const { status, text, diff, conversation } = await session.use((conversation) =>
     runCommand(job.text, { agent: bot.agent, conversation, ...io }),
   );

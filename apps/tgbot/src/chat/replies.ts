@@ -27,19 +27,20 @@ export function quote({ text, files }: Job, { redact }: Pick<Bot, "redact">): st
   return `“${shorten(redact(whole), MAX_QUOTE_LENGTH)}”`;
 }
 
-/** The model's answer, and why the turn ended if it did not finish. */
-export function answerOf({ status, text, error }: TurnResult): Reply {
-  if (status === "done" && text.trim() === "") return { parts: ["The model finished without a word."] };
-  return { parts: [{ markdown: text }, error ?? ""] };
+/** The model's answer, the turn's notices, and why it ended if it did not finish. */
+export function answerOf({ status, text, error }: TurnResult, notices: string[]): Reply {
+  const isSilent = status === "done" && text.trim() === "";
+  const answer = isSilent ? "The model finished without a word." : { markdown: text };
+  return { parts: [answer, ...new Set(notices), error ?? ""] };
 }
 
 /** The files that a turn changed, with what can be done about them. */
-export function summaryOf(job: Job, changed: string[]): Reply {
+export function summaryOf(job: Job, changed: string[], { canUndo }: { canUndo: boolean }): Reply {
   const more = changed.length - MAX_LISTED_FILES;
   const list = [...changed.slice(0, MAX_LISTED_FILES), ...(more > 0 ? [`… and ${more} more`] : [])];
   return {
     parts: [`Changed ${count(changed.length, "file")}:`, { code: list.join("\n") }],
-    buttons: buttonsFor(job.id, "diff", "commit", "undo"),
+    buttons: [...buttonsFor(job.id, "diff", "commit"), ...(canUndo ? buttonsFor(job.id, "undo") : [])],
   };
 }
 
