@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { isAlive, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { kill, minutesAgo, setScene, startSleeper } from "./harness.js";
+import { kill, minutesAgo, STRANGER, setScene, startSleeper } from "./harness.js";
 
 test("after kill -9 the interrupted turn is named and not run again, and the queue goes on", async () => {
   const { model, chat, start, prompts, confirmed } = await setScene();
@@ -83,20 +83,24 @@ test("instructions older than ten minutes wait for a yes, also across a restart"
   expect(prompts()).toEqual(["recent", "wanted"]);
 });
 
-test("a press that may have waited for long is not acted on until it is made again", async () => {
-  const { repo, chat, start, settled } = await setScene();
-  const first = await start();
-  chat.say("write: a.txt a");
-  const summary = { ...(await chat.expect("Changed")), ...minutesAgo(60) };
-  await settled();
-  await kill(first);
+test.each([0, 100])(
+  "an old press behind %i other updates is not acted on until it is made again",
+  async (others) => {
+    const { telegram, repo, chat, start, settled } = await setScene();
+    const first = await start();
+    chat.say("write: a.txt a");
+    const summary = { ...(await chat.expect("Changed")), ...minutesAgo(60) };
+    await settled();
+    await kill(first);
 
-  const [answer] = await Promise.all([chat.press(summary, "Undo"), start()]);
-  expect([answer, repo.exists("a.txt")]).toEqual([expect.stringContaining("Press it again"), true]);
-  await chat.press(summary, "Undo");
-  await settled();
-  expect(repo.exists("a.txt")).toBe(false);
-});
+    for (let sent = 0; sent < others; sent++) telegram.chat({ user: STRANGER, id: -100 }).say("chatter");
+    const [answer] = await Promise.all([chat.press(summary, "Undo"), start()]);
+    expect([answer, repo.exists("a.txt")]).toEqual([expect.stringContaining("Press it again"), true]);
+    await chat.press(summary, "Undo");
+    await settled();
+    expect(repo.exists("a.txt")).toBe(false);
+  },
+);
 
 test("SIGTERM ends the running command, says so, keeps the queue and exits with 0", async () => {
   const { chat, start, prompts, confirmed } = await setScene();

@@ -11,6 +11,7 @@ interface PollOptions {
   signal: AbortSignal;
 }
 
+const BATCH_SIZE = 100;
 const MAX_CONFLICTS = 6;
 const CONFLICT_WINDOW_MS = 5 * 60_000;
 /** For a server that answers at once instead of holding the poll. */
@@ -24,7 +25,7 @@ export async function poll(endpoint: Endpoint, options: PollOptions): Promise<vo
   const { seconds, onUpdates, log, signal } = options;
   const api = connect(endpoint, seconds + Math.max(2, seconds / 2));
   let offset: number | undefined;
-  let lastAnswerAt = 0;
+  let caughtUpAt = 0;
   let failures = 0;
   let conflicts: number[] = [];
 
@@ -50,19 +51,20 @@ export async function poll(endpoint: Endpoint, options: PollOptions): Promise<vo
   while (!signal.aborted) {
     const startedAt = performance.now();
     // After a gap, a poll that does not wait sets apart what piled up from what comes later.
-    const timeout = lastAnswerAt === 0 || failures > 0 ? 0 : Math.ceil(seconds);
+    const timeout = caughtUpAt === 0 || failures > 0 ? 0 : Math.ceil(seconds);
     let updates: Update[];
     try {
       const allowed_updates = ["message", "callback_query"] as const;
-      updates = await api.getUpdates({ offset, timeout, allowed_updates }, forApi(signal));
+      updates = await api.getUpdates({ offset, limit: BATCH_SIZE, timeout, allowed_updates }, forApi(signal));
     } catch (error) {
       if (!signal.aborted) await recover(error);
       continue;
     }
     if (failures > 0) log("Polling works again.");
     failures = 0;
-    const since = lastAnswerAt;
-    lastAnswerAt = Date.now() / 1000;
+    const since = caughtUpAt;
+    // A full batch may have left older updates behind.
+    if (updates.length < BATCH_SIZE) caughtUpAt = Date.now() / 1000;
 
     // The offset is dropped once it has done its work: after a silent week, ids start again anywhere.
     const last = updates.at(-1);
