@@ -4,6 +4,8 @@ import type { Span, Style } from "./spans.js";
 /** The parser takes quadratic time on some texts, and /stop must get through meanwhile. */
 const MAX_PARSED_LENGTH = 50_000;
 const MAX_ADDRESS_LENGTH = 1000;
+/** Emphasis by the rules, but meant as it is written: `__init__.py`, `src/__tests__`. */
+const CODE_NOT_EMPHASIS = /^__\w+__$/;
 
 /** Where a token lies: inside which styles, and how deep in lists. */
 interface Position {
@@ -35,6 +37,7 @@ function blocks(tokens: Token[], at: Position, gap = "\n\n"): Span[] {
 function render(anyToken: Token, at: Position): Span[] {
   const token = anyToken as MarkedToken;
   const text = (value: string): Span[] => [{ text: value, styles: at.styles }];
+  if (token.type === "strong" && CODE_NOT_EMPHASIS.test(token.raw)) return text(token.raw);
   switch (token.type) {
     case "paragraph":
       return inline(token.tokens, at);

@@ -12,6 +12,7 @@ test.each([
   ["a < b && c > d &amp; <b>x</b>", "a &lt; b &amp;&amp; c &gt; d &amp;amp; &lt;b&gt;x&lt;/b&gt;"],
   ["<script>\nalert(1)\n</script>", "&lt;script&gt;\nalert(1)\n&lt;/script&gt;"],
   ["snake_case_name in ~/a~b", "snake_case_name in ~/a~b"],
+  ["__init__.py in src/__tests__/, __two words__", "__init__.py in src/__tests__/, <b>two words</b>"],
   ["# Title with **bold**", "<b>Title with bold</b>"],
   ["**see `a<b`**", "<b>see </b><code>a&lt;b</code>"],
   ["```ts\nif (a < b) {", '<pre><code class="language-ts">if (a &lt; b) {</code></pre>'],
