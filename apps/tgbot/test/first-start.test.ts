@@ -75,6 +75,16 @@ test("a state directory inside the repository does not dirty it", async () => {
   expect(repo.status()).toEqual([]);
 });
 
+test.each([
+  ["root", ["?? .gitignore"]],
+  ["off", [expect.stringContaining("?? bot-state/")]],
+])("--gitignore %s decides what git sees of it instead", async (mode, status) => {
+  const { repo, start } = await setScene();
+  await start({ TGBOT_DIR: repo.path("bot-state") }, ["--gitignore", mode]);
+  expect(repo.status()).toEqual(expect.arrayContaining(status));
+  expect(repo.status().join().includes("bot-state")).toBe(mode === "off");
+});
+
 test("a second bot on the same state is refused, and the first goes on", async () => {
   const { chat, start, launch } = await setScene();
   const first = await start();
