@@ -90,7 +90,10 @@ export class Disk {
   async read(path: string): Promise<string | undefined> {
     const { entry } = await this.find(path);
     const text = await loadText(entry);
-    if (text !== undefined) entry.text = text;
+    if (text !== undefined && entry.text === undefined) {
+      entry.text = text;
+      this.#trail.addData(text);
+    }
     return text;
   }
 

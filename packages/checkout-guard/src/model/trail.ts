@@ -9,6 +9,8 @@ export class Trail {
   readonly sources = new Set<string>();
   /** The expanded words of each command: hints at where an unknown path may lead. */
   readonly mentions: { cwd: string; words: readonly string[] }[] = [];
+  /** What was given to the programs whose output is read but unknown: hints at what that output holds. */
+  readonly feeds: { cwd: string; args: readonly string[]; stdin: string }[] = [];
   /** The answer is known, so the walk unwinds. */
   settled = false;
   #steps = 0;
@@ -23,6 +25,11 @@ export class Trail {
   addSource(text: string): void {
     if (!this.sources.has(text)) this.#allowed += text.length * STEPS_PER_CHARACTER;
     this.sources.add(text);
+  }
+
+  /** Allows for handling a data file's text several times, so that looking at a large log uses up nothing. */
+  addData(text: string): void {
+    this.#allowed += text.length / 8;
   }
 
   spend(steps: number): void {

@@ -4,18 +4,20 @@ import { parseGitCall } from "../git/call.js";
 import { git } from "../git/run.js";
 import { isVerb } from "../git/verbs.js";
 import type { Program, Scope } from "../model/scope.js";
-import { ended, endedSomehow, type State } from "../model/state.js";
-import { setOf, UNKNOWN } from "../model/text.js";
+import { ended, type State } from "../model/state.js";
+import { UNKNOWN } from "../model/text.js";
 import { valuesOf } from "../model/variables.js";
 import { DECLARATION_BUILTINS } from "./declarations.js";
 import { DIRECTORY_BUILTINS } from "./directories.js";
 import { FILE_PROGRAMS } from "./files.js";
+import { FILTER_PROGRAMS } from "./filters.js";
 import { find } from "./find.js";
 import { FLOW_BUILTINS } from "./flow.js";
 import { forgeClient, hub } from "./github.js";
+import { runUnmodelled } from "./opaque.js";
 import { PRINTERS } from "./printers.js";
 import { READERS } from "./readers.js";
-import { runOpaque, runScriptFile, SHELLS, shell, source } from "./shells.js";
+import { runScriptFile, SHELLS, shell, source } from "./shells.js";
 import { WRAPPER_PROGRAMS } from "./wrappers.js";
 import { parallel, xargs } from "./xargs.js";
 
@@ -36,15 +38,11 @@ const PROGRAMS = new Map<string, Program>(
     ...FLOW_BUILTINS,
     ...READERS,
     ...PRINTERS,
+    ...FILTER_PROGRAMS,
     ...FILE_PROGRAMS,
     ...WRAPPER_PROGRAMS,
   }),
 );
-
-/** Programs that make no file or folder, so that what we know of the disk still holds after them. */
-const INERT =
-  setOf(`chmod cmp cut diff dirs du egrep file grep hash hostname id jq less nl rg seq shopt sleep stat tr
-  tree ulimit umask uname uniq wait wc whoami`);
 
 /** The folders that the command itself has put on `PATH`, which is where it keeps scripts of its own. */
 function addedToPath(state: State): string[] {
@@ -66,7 +64,6 @@ export async function execute(argv: readonly string[], state: State, scope: Scop
     if (outcomes) return outcomes;
   }
   if (program) return program(args, state, scope);
-  if (INERT.has(name)) return endedSomehow(state);
   if (name.startsWith("git-") && isVerb(name.slice(4))) return git([name.slice(4), ...args], state, scope);
   // An unknown word may well be a wrapper if a program follows it (`$SUDO rm`), or git if a git verb does.
   if (path === UNKNOWN && PROGRAMS.has(args[0] ?? "")) return scope.execute(args, state, scope);
@@ -76,5 +73,5 @@ export async function execute(argv: readonly string[], state: State, scope: Scop
     const outcomes = await runScriptFile([joinPath(folder || ".", name), ...args], state, scope);
     if (outcomes) return outcomes;
   }
-  return runOpaque(state, scope);
+  return runUnmodelled(name, args, state, scope);
 }

@@ -6,8 +6,7 @@ import type { Program } from "../model/scope.js";
 import { ended, type State } from "../model/state.js";
 import { FRESH, UNKNOWN } from "../model/text.js";
 import { exportedValue } from "../model/variables.js";
-
-import { runOpaque } from "./shells.js";
+import { runOpaque } from "./opaque.js";
 
 function pathsOf({ operands }: Options, state: State): string[] {
   return operands.filter(Boolean).map((operand) => joinPath(state.cwd, operand));

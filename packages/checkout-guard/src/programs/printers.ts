@@ -52,7 +52,8 @@ const printf: Program = (args, state, { trail }) => {
   return variable ? ended(assign(state, variable, [text]), "ok") : ended(state, "ok", text);
 };
 
-async function inputOf(files: readonly string[], state: State, scope: Scope): Promise<string> {
+/** What a program reads from its files, or with none from standard input. */
+export async function inputOf(files: readonly string[], state: State, scope: Scope): Promise<string> {
   let text = "";
   for (const file of files.length > 0 ? files : ["-"]) {
     if (!scope.trail.exhausted) text += await contentOf(file === "-" ? "/dev/stdin" : file, state, scope);
@@ -67,7 +68,7 @@ const cat: Program = async (args, state, scope) => {
 };
 
 /** `head` or `tail`, with a plain count of lines. */
-function cutLines(keep: (lines: string[], count: number) => string[]): Program {
+function cutLines(keep: (lines: string[], count: number, fromTop: boolean) => string[]): Program {
   return async (args, state, scope) => {
     const { given, operands } = parseOptions(
       args.map((arg) => arg.replace(/^-(?=\d+$)/, "-n")),
@@ -75,8 +76,8 @@ function cutLines(keep: (lines: string[], count: number) => string[]): Program {
     );
     const count = given.get("lines") ?? "10";
     const text = await inputOf(operands, state, scope);
-    if (given.has("c") || !/^[1-9]\d*$/.test(count) || text.includes(UNKNOWN)) return endedSomehow(state);
-    return printLines(state, keep(linesOf(text), Number(count)));
+    if (given.has("c") || !/^\+?[1-9]\d*$/.test(count) || text.includes(UNKNOWN)) return endedSomehow(state);
+    return printLines(state, keep(linesOf(text), Number(count), count.startsWith("+")));
   };
 }
 
@@ -131,7 +132,7 @@ export const PRINTERS: Record<string, Program> = {
   printenv,
   cat: ifRead(cat),
   head: ifRead(cutLines((lines, count) => lines.slice(0, count))),
-  tail: ifRead(cutLines((lines, count) => lines.slice(-count))),
+  tail: ifRead(cutLines((lines, count, fromTop) => lines.slice(fromTop ? count - 1 : -count))),
   sort: ifRead(sort),
   ls: ifRead(ls),
   realpath: ifRead(realpath),

@@ -5,15 +5,10 @@ import { setOf, UNKNOWN } from "../model/text.js";
 import { assign, restore, variableOf } from "../model/variables.js";
 import { contentOf } from "../shell/redirects.js";
 import { inNewShell, walkText } from "../shell/scripts.js";
+import { runOpaque } from "./opaque.js";
 
 /** The shells whose language is close enough to bash's. */
 export const SHELLS = setOf("sh bash dash ash zsh ksh mksh");
-
-/** The outcome of a program that we know nothing about. */
-export function runOpaque(state: State, scope: Scope): State[] {
-  scope.disk.uncertain = true;
-  return endedSomehow(state);
-}
 
 /** A script's text, if there is any that we can read. */
 async function loadScript(path: string, state: State, scope: Scope): Promise<string | undefined> {

@@ -5,7 +5,7 @@ import { endedSomehow, type State } from "../model/state.js";
 import { assign } from "../model/variables.js";
 import { parseWords } from "../shell/parse.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
-import { runOpaque } from "./shells.js";
+import { runOpaque } from "./opaque.js";
 
 /** A program that runs another. */
 interface Wrapper {

@@ -1,3 +1,4 @@
+import { joinPath } from "../disk/paths.js";
 import { advance } from "../model/merge.js";
 import type { Scope } from "../model/scope.js";
 import { commonStatus, ended, endedSomehow, type State } from "../model/state.js";
@@ -7,6 +8,9 @@ import { isTooDeep, parseScript, type Syntax } from "./parse.js";
 
 /** How deep scripts, `eval` and aliases may nest. */
 const MAX_DEPTH = 64;
+
+/** How many programs back we look for the source of unknown code. */
+const MAX_FEEDS = 4;
 
 /** The reason given for input that is nested past a limit. */
 export const TOO_DEEP = "it is nested too deeply";
@@ -30,14 +34,23 @@ export async function walkScript(
   return [...outcomes, ...endedSomehow(state)];
 }
 
+/** What the latest opaque programs were given, which may spell out the code that they wrote: `envsubst <script | sh`. */
+async function hintsAtCode({ trail, disk }: Scope): Promise<string> {
+  let hints = "";
+  for (const { cwd, args, stdin } of trail.feeds.slice(-MAX_FEEDS)) {
+    const file = await disk.read(joinPath(cwd, args.at(-1) ?? ""));
+    hints += `${args.join(" ")}\n${stdin}\n${file ?? ""}\n`;
+  }
+  trail.spendOn(hints);
+  return hints;
+}
+
 /** Parses and walks text in the current shell, as `eval` does. */
 export async function walkText(text: string, state: State, scope: Scope): Promise<State[]> {
   scope.trail.spendOn(text);
   if (text.includes(UNKNOWN) && /^[\s\uffff]*$/.test(text)) {
-    // The program that wrote this code is opaque, but its arguments may spell it out: `sed 's/^/git rm /' | sh`.
-    const hints = scope.trail.mentions.slice(-8).flatMap(({ words }) => words.slice(1));
     const reason = "it runs shell code that another program writes";
-    await scope.report({ kind: "unreadable", reason, text: hints.join(" "), cwd: state.cwd });
+    await scope.report({ kind: "unreadable", reason, text: await hintsAtCode(scope), cwd: state.cwd });
     scope.disk.uncertain = true;
     return endedSomehow({ ...state, clouded: true });
   }
