@@ -1,11 +1,12 @@
 // The verbs that make, move and remove checkouts. A later part of the command may run in one of them.
 import { basename } from "node:path/posix";
 import { checkoutAt, commonDirOf, gitDirOf, worktreesOf } from "../disk/checkouts.js";
-import { joinPath } from "../disk/paths.js";
+import { isSame, joinPath } from "../disk/paths.js";
 import { hasAny, type Options, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
-import { isExact } from "../model/text.js";
+import { FRESH, isExact, UNKNOWN } from "../model/text.js";
+import { pathVariable } from "./call.js";
 import { asksForHelp } from "./verbs.js";
 
 const CLONE_SYNTAX = `b|branch= o|origin= c|config= u|upload-pack= j|jobs= depth= reference= reference-if-able=
@@ -61,17 +62,42 @@ async function isBranchTaken(options: Options, state: State, { disk }: Scope): P
   );
 }
 
-/** git takes the end of a worktree's path for its name. */
-async function findWorktree(name: string, state: State, { disk }: Scope): Promise<string> {
+/** The linked worktrees that a name may stand for. git takes the end of a path, and never the main checkout. */
+async function findWorktrees(name: string, state: State, { disk }: Scope): Promise<string[]> {
+  const path = joinPath(state.cwd, name);
   const top = await checkoutAt(disk, state.cwd);
-  const found = (top ? await worktreesOf(disk, top) : []).filter((path) => path.endsWith(`/${name}`));
-  return found.length === 1 && found[0] ? found[0] : joinPath(state.cwd, name);
+  if (!top || pathVariable(state, "GIT_DIR")) return [path];
+  const linked = await worktreesOf(disk, top);
+  if (name.startsWith(UNKNOWN) && (await disk.kindOf(path)) !== "folder") return linked;
+  const found = linked.filter((each) => each.endsWith(`/${name}`));
+  if (found.length === 1) return found;
+  return isSame((await disk.find(`${path}/.git`)).path, await commonDirOf(disk, top)) ? [] : [path];
+}
+
+/** `git worktree list`, from which a command may pick the folder to act in. */
+async function listWorktrees(options: Options, state: State, { disk, trail }: Scope): Promise<State[]> {
+  const top = state.stdout === undefined ? undefined : await checkoutAt(disk, state.cwd);
+  if (!top || pathVariable(state, "GIT_DIR")) return endedSomehow(state);
+  const common = await commonDirOf(disk, top);
+  const folders = [common.replace(/\/\.git$/, ""), ...(await worktreesOf(disk, top)).sort()];
+  trail.mentions.push({ cwd: state.cwd, words: folders });
+  if (disk.uncertain || options.all.some(([name]) => name !== "porcelain")) return endedSomehow(state);
+  let output = "";
+  for (const folder of folders) {
+    const head = await disk.read(`${await gitDirOf(disk, folder)}/HEAD`);
+    const branch = /^ref: refs\/heads\/(.*)/.exec(head ?? "")?.[1];
+    output += hasAny(options, "porcelain")
+      ? `worktree ${folder}\nHEAD ${FRESH}\n${branch ? `branch refs/heads/${branch}` : "detached"}\n\n`
+      : `${folder}  ${FRESH} ${branch ? `[${branch}]` : "(detached HEAD)"}\n`;
+  }
+  return ended(state, "ok", output);
 }
 
 /** `git worktree`. */
 export const worktree: Program = async (args, state, scope) => {
   const options = parseOptions(args, "b= B= reason= expire= f|force d|detach");
   const [subcommand, path, destination] = options.operands;
+  if (subcommand === "list") return listWorktrees(options, state, scope);
   if (path === undefined || asksForHelp(options)) return endedSomehow(state);
   if (subcommand === "add" && !(await isOccupied(path, state, scope))) {
     const doubtful = await isBranchTaken(options, state, scope);
@@ -79,10 +105,12 @@ export const worktree: Program = async (args, state, scope) => {
     if (!doubtful) return made;
     (await scope.disk.find(joinPath(state.cwd, path))).entry.doubtful = true;
   } else if (subcommand === "remove" || subcommand === "move") {
-    const folder = await findWorktree(path, state, scope);
-    await scope.report({ kind: "remove", operation: `git worktree ${subcommand}`, path: folder });
+    const doubt = path.includes(UNKNOWN) ? "which worktree it names could not be worked out" : undefined;
+    for (const folder of await findWorktrees(path, state, scope)) {
+      await scope.report({ kind: "remove", operation: `git worktree ${subcommand}`, path: folder, doubt });
+      if (!doubt) await scope.disk.place(folder, { kind: "absent" });
+    }
     if (destination !== undefined) await makeCheckout(destination, state, scope);
-    await scope.disk.place(folder, { kind: "absent" });
   }
   return endedSomehow(state);
 };

@@ -21,6 +21,8 @@ interface Search {
   /** The expression is a plain conjunction of tests that we know. */
   plain: boolean;
   terminator: string;
+  /** It prints the folder of each path. */
+  parents?: true;
 }
 
 function parseSearch(args: readonly string[]): Search {
@@ -50,7 +52,10 @@ function parseSearch(args: readonly string[]): Search {
     else if (arg === "-maxdepth") search.maxDepth = Number(args[++index]);
     else if (arg === "-mindepth") search.minDepth = Number(args[++index]);
     else if (arg === "-print0") search.terminator = "\0";
-    else if (!/^(!|-not|-print|-prune|-a)$/.test(arg)) search.plain = false;
+    else if (arg === "-printf" && args[index + 1] === "%h\\n") {
+      search.parents = true;
+      index++;
+    } else if (!/^(!|-not|-print|-prune|-a)$/.test(arg)) search.plain = false;
     negated = arg === "!" || arg === "-not";
   }
   return search;
@@ -86,8 +91,10 @@ export const find: Program = async (args, state, scope) => {
   const followed = search.plain && forFolders && !scope.disk.uncertain;
   const found = followed ? await follow(search, state.cwd, scope.disk) : undefined;
   const paths = found ?? search.starts.map((start) => joinPath(start, `./${UNKNOWN}`));
-  if (search.commands.length === 0)
-    return ended(state, "either", paths.map((path) => path + search.terminator).join(""));
+  if (search.commands.length === 0) {
+    const printed = found && search.parents ? found.map((path) => dirname(path)) : paths;
+    return ended(state, "either", printed.map((path) => path + search.terminator).join(""));
+  }
   let states: State[] = [state];
   for (const path of paths) {
     for (const { argv, inFolder } of scope.trail.exhausted ? [] : search.commands) {
