@@ -29,17 +29,22 @@ export class Disk {
 
   readonly #writes: { path: string; text: string; append: boolean }[] = [];
   #written: Promise<void> | undefined;
-  #givenFolders: readonly string[];
+  #given: { cwd?: string; roots?: readonly string[] };
 
-  /** `givenFolders` are those that the caller says exist. */
-  constructor(trail: Trail, givenFolders: readonly string[] = []) {
-    this.#givenFolders = givenFolders;
+  /** `given` has the folders that the caller says exist. */
+  constructor(trail: Trail, given: { cwd?: string; roots?: readonly string[] } = {}) {
+    this.#given = given;
     this.#trail = trail;
   }
 
   /** Whether a path is known to be a folder without a look at the disk. */
   isGivenFolder(path: string): boolean {
-    return this.#givenFolders.includes(path);
+    return path === this.#given.cwd || this.isGivenRoot(path);
+  }
+
+  /** Whether a path is known to be in a checkout without a look at the disk. */
+  isGivenRoot(path: string): boolean {
+    return this.#given.roots?.includes(path) ?? false;
   }
 
   /** Follows an absolute path through `..` and symlinks; through a last one only with `follow`. */
@@ -105,7 +110,7 @@ export class Disk {
 
   /** Notes that the command puts `entry` at `path`. False if the parent folder is missing. */
   async place(path: string, entry: Entry): Promise<boolean> {
-    this.#givenFolders = [];
+    this.#given = {};
     return attach((await this.find(dirname(path))).entry, basename(path), entry);
   }
 

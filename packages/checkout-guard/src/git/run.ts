@@ -53,7 +53,15 @@ const forEachRepo: Program = async (args, state, scope) => {
   return endedSomehow(state);
 };
 
-/** Verbs with an effect besides, or other than, rewriting the checkout that they run in. */
+/** It succeeds in any checkout, so `git status && cd elsewhere` is sure to leave. */
+const status: Program = async (_, state, { disk }) => {
+  const inCheckout =
+    disk.isGivenRoot(state.cwd) ||
+    ((await disk.kindOf(state.cwd)) === "folder" && (await checkoutAt(disk, state.cwd)) !== undefined);
+  return ended(state, inCheckout && !pathVariable(state, "GIT_DIR") ? "ok" : "either", UNKNOWN);
+};
+
+/** Verbs of which more matters than whether they rewrite the checkout that they run in. */
 const MODELS = new Map<string, Program>(
   Object.entries({
     init,
@@ -62,6 +70,7 @@ const MODELS = new Map<string, Program>(
     commit,
     config,
     submodule,
+    status,
     "rev-parse": revParse,
     "for-each-repo": forEachRepo,
   }),

@@ -44,13 +44,26 @@ const mktemp: Program = async (args, state, { disk, trail }) => {
 };
 
 const rm: Program = async (args, state, { disk }) => {
-  const options = parseOptions(args, "r|R|recursive");
+  const options = parseOptions(args, "r|R|recursive f|force");
+  let removed = true;
   for (const path of pathsOf(options, state)) {
     const place = await disk.find(path, false);
-    if (place.entry.kind !== "folder" || hasAny(options, "recursive"))
-      await disk.place(place.path, { kind: "absent" });
+    const { kind } = place.entry;
+    if (kind === "folder" && !hasAny(options, "recursive")) removed = false;
+    else await disk.place(place.path, { kind: "absent" });
+    if (!hasAny(options, "force") && (kind === "absent" || disk.uncertain)) removed = false;
   }
-  return ended(state, "either");
+  return ended(state, removed ? "ok" : "either");
+};
+
+const touch: Program = async (args, state, { disk }) => {
+  const options = parseOptions(args, "c|no-create d|date= r|reference= t=");
+  let made = options.given.size === 0;
+  for (const path of hasAny(options, "no-create") ? [] : pathsOf(options, state)) {
+    made &&= (await disk.kindOf(dirname(path))) === "folder";
+    disk.write(path, "", true);
+  }
+  return ended(state, made ? "ok" : "either");
 };
 
 const rmdir: Program = async (args, state, { disk }) => {
@@ -88,10 +101,17 @@ function transfer(program: "cp" | "mv" | "ln"): Program {
   return async (args, state, { disk }) => {
     const options = parseOptions(
       args,
-      "t|target-directory= T|no-target-directory S|suffix= s|symbolic r|relative",
+      "t|target-directory= T|no-target-directory S|suffix= s|symbolic r|relative recursive",
     );
+    let done = true;
     for (const [source, destination] of await destinations(options, state, disk)) {
       const path = joinPath(state.cwd, source);
+      const kind = await disk.kindOf(path);
+      const takesFolders = program === "mv" || hasAny(options, "a archive relative R recursive symbolic");
+      done &&=
+        (kind === "file" || (kind === "folder" && takesFolders)) &&
+        (await disk.kindOf(destination)) === "absent" &&
+        (await disk.kindOf(dirname(destination))) === "folder";
       if (hasAny(options, "symbolic")) {
         await disk.place(destination, { kind: "link", text: hasAny(options, "relative") ? path : source });
       } else {
@@ -99,7 +119,7 @@ function transfer(program: "cp" | "mv" | "ln"): Program {
         if (program === "mv") await disk.place(path, { kind: "absent" });
       }
     }
-    return ended(state, "either");
+    return ended(state, done ? "ok" : "either");
   };
 }
 
@@ -116,6 +136,7 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   mktemp,
   rm,
   rmdir,
+  touch,
   tee,
   cp: transfer("cp"),
   mv: transfer("mv"),

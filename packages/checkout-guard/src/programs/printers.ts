@@ -99,7 +99,7 @@ const readlink: Program = async (args, state, scope) => {
   return entry.kind === "link" ? printLines(state, [entry.text ?? UNKNOWN]) : endedSomehow(state);
 };
 
-const ls: Program = async (args, state, { disk }) => {
+const listing: Program = async (args, state, { disk }) => {
   const { given, operands } = parseOptions(args, "");
   const flags = [...given.keys()].join("").replace("1", "");
   if (flags === "d" && operands.length > 0) return ended(state, "either", `${operands.join("\n")}\n`);
@@ -110,6 +110,15 @@ const ls: Program = async (args, state, { disk }) => {
     state,
     (await disk.list(path)).filter((name) => !name.startsWith(".")),
   );
+};
+
+const ls: Program = async (args, state, scope) => {
+  const outcomes = await ifRead(listing)(args, state, scope);
+  for (const path of parseOptions(args, "").operands) {
+    if (scope.disk.uncertain || (await scope.disk.kindOf(joinPath(state.cwd, path))) === "absent")
+      return outcomes;
+  }
+  return outcomes.map((outcome) => ({ ...outcome, status: "ok" }));
 };
 
 /** A program that cuts a path, which needs to know all of it. */
@@ -134,7 +143,7 @@ export const PRINTERS: Record<string, Program> = {
   head: ifRead(cutLines((lines, count) => lines.slice(0, count))),
   tail: ifRead(cutLines((lines, count, fromTop) => lines.slice(fromTop ? count - 1 : -count))),
   sort: ifRead(sort),
-  ls: ifRead(ls),
+  ls,
   realpath: ifRead(realpath),
   readlink: ifRead(readlink),
   dirname: cutPath((paths) => paths.map((path) => dirname(path))),
