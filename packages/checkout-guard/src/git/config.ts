@@ -1,6 +1,6 @@
 import { dirname } from "node:path/posix";
 import type { GitRunner } from "@handrail/git-runner";
-import { checkoutAt, commonDirOf } from "../disk/checkouts.js";
+import { checkoutAt, commonDirOf, settingsIn } from "../disk/checkouts.js";
 import type { Disk } from "../disk/disk.js";
 import { joinPath } from "../disk/paths.js";
 import type { State } from "../model/state.js";
@@ -69,7 +69,8 @@ export class GitConfig {
     const aliases = this.#aliases.get(id);
     if (!aliases) return UNKNOWN;
     const saved = aliases.get(key);
-    return saved?.local ? saved.text : (this.#written.get(`:${key}`) ?? saved?.text);
+    if (saved?.local) return saved.text;
+    return this.#written.get(`:${key}`) ?? saved?.text ?? this.#fromWrittenFile(name, state);
   }
 
   /** Whether `git clean` is sure to refuse without `--force`. Any sign of the setting, or of an include, says no. */
@@ -77,17 +78,30 @@ export class GitConfig {
     const key = "clean.requireforce";
     if ((settingOf(state, key) ?? pathVariable(state, "GIT_DIR")) !== undefined) return false;
     if ([...this.#written.keys()].some((each) => each.endsWith(key))) return false;
+    if (!(await checkoutAt(this.#disk, state.cwd))) return false;
+    const texts = await Promise.all((await this.#files(state)).map((file) => this.#disk.read(file)));
+    return !/requireforce|\[include|worktreeconfig/i.test(texts.join());
+  }
+
+  /** The configuration files, the one that wins first. */
+  async #files(state: State): Promise<string[]> {
     const home = exportedValue(state, "HOME") ?? "";
-    const top = await checkoutAt(this.#disk, state.cwd);
-    if (!top) return false;
-    const files = [
-      exportedValue(state, "GIT_CONFIG_SYSTEM") ?? "/etc/gitconfig",
+    return [
+      `${await this.#repository(state)}/config`,
       exportedValue(state, "GIT_CONFIG_GLOBAL") ?? `${home}/.gitconfig`,
       `${exportedValue(state, "XDG_CONFIG_HOME") ?? `${home}/.config`}/git/config`,
-      `${await commonDirOf(this.#disk, top)}/config`,
-    ];
-    const texts = await Promise.all(files.map((file) => this.#disk.read(joinPath(state.cwd, file))));
-    return !/requireforce|\[include|worktreeconfig/i.test(texts.join());
+      exportedValue(state, "GIT_CONFIG_SYSTEM") ?? "/etc/gitconfig",
+    ].map((file) => joinPath(state.cwd, file));
+  }
+
+  /** A new alias in a configuration file that the command writes, which git cannot tell us of yet. */
+  async #fromWrittenFile(name: string, state: State): Promise<string | undefined> {
+    for (const file of /^[a-z][a-z\d-]{0,99}$/i.test(name) ? await this.#files(state) : []) {
+      const { kind, source } = (await this.#disk.find(file)).entry;
+      const values = kind === "file" && !source ? await settingsIn(this.#disk, file, name) : [];
+      if (values.length > 0) return values.at(-1);
+    }
+    return undefined;
   }
 
   async #repository(state: State): Promise<string> {
