@@ -52,8 +52,7 @@ function addedToPath(state: State): string[] {
   return path.split(":", 64).filter((folder) => !inherited.has(folder));
 }
 
-/** Follows a builtin or program with its expanded arguments. */
-export async function execute(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
+async function dispatch(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
   const [path, ...args] = argv;
   if (path === undefined) return ended(state, "ok");
   const name = basename(path);
@@ -73,5 +72,18 @@ export async function execute(argv: readonly string[], state: State, scope: Scop
     const outcomes = await runScriptFile([joinPath(folder || ".", name), ...args], state, scope);
     if (outcomes) return outcomes;
   }
-  return runUnmodelled(name, args, state, scope);
+  return runUnmodelled(name, state, scope);
+}
+
+/** Follows a builtin or program with its expanded arguments, and notes what an unknown output was made from. */
+export async function execute(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
+  const { cwd, stdin, stdout } = state;
+  if (stdout === undefined) return dispatch(argv, state, scope);
+  const { feeds } = scope.trail;
+  const before = feeds.length;
+  const outcomes = await dispatch(argv, { ...state, stdout: "" }, scope);
+  // For a wrapper, the program inside has done so.
+  if (feeds.length === before && outcomes.some((outcome) => outcome.stdout === UNKNOWN))
+    feeds.push({ cwd, stdin, args: argv.slice(1) });
+  return outcomes.map((outcome) => ({ ...outcome, stdout: stdout + (outcome.stdout ?? "") }));
 }

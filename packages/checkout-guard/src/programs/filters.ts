@@ -52,6 +52,8 @@ function sed(options: Options): Edit | undefined {
   const regex = toRegExp(pattern, hasAny(options, "E"), flags.replace("p", ""));
   if (!regex || /\\[^\W\d]/.test(replacement) || hasAny(options, "n") !== flags.includes("p"))
     return undefined;
+  // After a match, JavaScript would replace an empty one too.
+  if (flags.includes("g") && "".search(regex) === 0) return undefined;
   const template = replacement.replace(/\\(.)|[&$]/g, (token, escaped: string = "") => {
     if (token === "&" || escaped === "0") return "$&";
     return /\d/.test(escaped) ? `$0${escaped}` : (escaped || token).replace("$", "$$$$");
@@ -120,7 +122,7 @@ const FILTERS: Record<string, Filter> = {
 function filter(name: string, { syntax, skip, compile }: Filter): Program {
   const understood = setOf(syntax.replace(/[|=]/g, " "));
   return async (args, state, scope) => {
-    const giveUp = (): ReturnType<Program> => runUnmodelled(name, args, state, scope);
+    const giveUp = (): ReturnType<Program> => runUnmodelled(name, state, scope);
     if (state.stdout === undefined || args.some((arg) => arg.length > MAX_LINE)) return giveUp();
     const options = parseOptions(args, syntax);
     const files = options.operands.slice(skip);

@@ -4,7 +4,7 @@ import { joinPath } from "../disk/paths.js";
 import { matches } from "../expand/patterns.js";
 import { advance } from "../model/merge.js";
 import type { Program } from "../model/scope.js";
-import { ended, type State } from "../model/state.js";
+import { ended, endedSomehow, type State } from "../model/state.js";
 import { UNKNOWN } from "../model/text.js";
 import { inChild } from "../shell/scripts.js";
 
@@ -86,6 +86,7 @@ export const find: Program = async (args, state, scope) => {
   const search = parseSearch(args);
   if (args.includes("-delete")) scope.disk.uncertain = true;
   if (search.commands.length === 0 && state.stdout === undefined) return ended(state, "either");
+  if (search.commands.length === 0 && args.includes("-printf") && !search.parents) return endedSomehow(state);
   const forFolders =
     search.maxDepth <= 2 || search.tests.some(({ value }) => value === "d" || value === ".git");
   const followed = search.plain && forFolders && !scope.disk.uncertain;

@@ -13,8 +13,7 @@ export function runOpaque(state: State, scope: Scope): State[] {
   return endedSomehow(state);
 }
 
-/** The outcome of a program that we know only by name. Its output may repeat what it is given. */
-export function runUnmodelled(name: string, args: readonly string[], state: State, scope: Scope): State[] {
-  if (state.stdout !== undefined) scope.trail.feeds.push({ cwd: state.cwd, args, stdin: state.stdin });
+/** The outcome of a program that we know only by name. */
+export function runUnmodelled(name: string, state: State, scope: Scope): State[] {
   return INERT.has(name) ? endedSomehow(state) : runOpaque(state, scope);
 }
