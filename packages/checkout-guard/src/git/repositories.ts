@@ -6,6 +6,7 @@ import { hasAny, type Options, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
 import { FRESH, isExact, UNKNOWN } from "../model/text.js";
+import { hasBranch } from "./branches.js";
 import { pathVariable } from "./call.js";
 import { asksForHelp } from "./verbs.js";
 
@@ -52,11 +53,12 @@ export const clone: Program = async (args, state, scope) => {
 };
 
 /** Whether `worktree add` may be refused: its new branch exists, or its branch is checked out here. */
-async function isBranchTaken(options: Options, state: State, { disk }: Scope): Promise<boolean> {
+async function isBranchTaken(options: Options, state: State, scope: Scope): Promise<boolean> {
+  const { disk } = scope;
   const top = await checkoutAt(disk, state.cwd);
   if (!top || hasAny(options, "force detach B")) return false;
   const created = options.given.get("b");
-  if (created) return (await disk.kindOf(`${await commonDirOf(disk, top)}/refs/heads/${created}`)) === "file";
+  if (created) return (await hasBranch(created, state, scope)) === true;
   return (
     (await disk.read(`${await gitDirOf(disk, top)}/HEAD`)) === `ref: refs/heads/${options.operands[2]}\n`
   );

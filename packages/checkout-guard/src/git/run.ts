@@ -4,10 +4,11 @@ import { joinPath } from "../disk/paths.js";
 import { hasAny, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
-import { UNKNOWN } from "../model/text.js";
+import { setOf, UNKNOWN } from "../model/text.js";
 import { assign } from "../model/variables.js";
 import { parseWords } from "../shell/parse.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
+import { newBranch } from "./branches.js";
 import { type GitCall, parseGitCall, pathVariable, workTreeOf } from "./call.js";
 import { reportEffects } from "./effects.js";
 import { clone, init, worktree } from "./repositories.js";
@@ -16,6 +17,10 @@ import { asksForHelp, isVerb } from "./verbs.js";
 
 const COMMIT_SYNTAX = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup= squash=
   cleanup= trailer= u? S? dry-run short porcelain long`;
+
+const BRANCH_MAKERS = setOf(
+  "branch checkout switch fetch push remote update-ref symbolic-ref fast-import subtree",
+);
 
 const commit: Program = async (args, state, scope) => {
   const options = parseOptions(args, COMMIT_SYNTAX);
@@ -71,6 +76,8 @@ const MODELS = new Map<string, Program>(
     config,
     submodule,
     status,
+    checkout: newBranch,
+    switch: newBranch,
     "rev-parse": revParse,
     "for-each-repo": forEachRepo,
   }),
@@ -130,7 +137,9 @@ async function runGit(
   const { verb, state } = call;
   if (!isVerb(verb)) return call.args[0] === "--help" ? endedSomehow(state) : runAlias(call, scope, seen);
   await reportEffects(call, scope);
-  return MODELS.get(verb)?.(call.args, state, scope) ?? endedSomehow(state);
+  const outcomes = await (MODELS.get(verb)?.(call.args, state, scope) ?? endedSomehow(state));
+  scope.trail.branchesChanged ||= BRANCH_MAKERS.has(verb);
+  return outcomes;
 }
 
 /** `git`: reports what the call would do, and to which folder. */
