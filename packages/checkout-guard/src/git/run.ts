@@ -58,8 +58,11 @@ const forEachRepo: Program = async (args, state, scope) => {
   return endedSomehow(state);
 };
 
-/** It succeeds in any checkout, so `git status && cd elsewhere` is sure to leave. */
-const status: Program = async (_, state, { disk }) => {
+/** A plain look succeeds in any checkout, so `git status && cd elsewhere` is sure to leave. */
+const look: Program = async (args, state, { disk }) => {
+  const options = parseOptions(args, "n=");
+  if (options.operands.length > 0 || hasAny(options, "quiet exit-code check no-index"))
+    return endedSomehow(state);
   const inCheckout =
     disk.isGivenRoot(state.cwd) ||
     ((await disk.kindOf(state.cwd)) === "folder" && (await checkoutAt(disk, state.cwd)) !== undefined);
@@ -75,7 +78,9 @@ const MODELS = new Map<string, Program>(
     commit,
     config,
     submodule,
-    status,
+    status: look,
+    log: look,
+    diff: look,
     checkout: newBranch,
     switch: newBranch,
     "rev-parse": revParse,

@@ -1,4 +1,3 @@
-import { basename } from "node:path/posix";
 import { type GitCall, parseGitCall } from "../git/call.js";
 import { initialState } from "../model/state.js";
 
@@ -20,7 +19,7 @@ export function findSuspects(text: string): Suspects {
     const words = piece.split(/[\s"'<>\\]+/).filter(Boolean);
     for (const [index, word] of words.entries()) {
       suspects.words.push(word);
-      if (!/^(git|gh|hub)$/.test(basename(word))) continue;
+      if (!/(^|[/=])(git|gh|hub)$/.test(word)) continue;
       const call = parseGitCall(words.slice(index + 1, index + 1 + MAX_ARGUMENTS), blank);
       if (call) suspects.calls.push(call);
     }
