@@ -18,6 +18,7 @@ test("a command over 1 MiB is refused, and one of exactly that size is checked",
 
 test.each([
   ["substitutions", `${"echo $(".repeat(300)}ls${")".repeat(300)}`],
+  ["unclosed substitutions", "$(".repeat(2 ** 19)],
   ["subshells", `${"( ".repeat(5000)}ls${" )".repeat(5000)}`],
   ["conditions", `${"if true; then ".repeat(300)}ls${"; fi".repeat(300)}`],
   ["defaults", `echo ${"${a:-".repeat(5000)}$(git stash)${"}".repeat(5000)}`],
@@ -28,6 +29,8 @@ test.each([
 
 test.each([
   ["many commands", "git status && echo ok\n".repeat(2000)],
+  ["unclosed substitutions that are data", `cat <<'E'\n${"$(".repeat(400)}\nE\n`],
+  ["a pattern that would backtrack", `echo ${"a".repeat(200)} | grep -E '(a+)+b' | cat\n`],
   ["many variables", Array.from({ length: 5000 }, (_, n) => `v${n}=${n}\n`).join("")],
   ["many undecided branches", Array.from({ length: 300 }, (_, n) => `tool && v${n}=1\n`).join("")],
   ["a value that keeps doubling", `a=x\n${"a=$a$a\n".repeat(100)}`],

@@ -4,7 +4,7 @@ import type { Scope } from "../model/scope.js";
 import { commonStatus, ended, endedSomehow, type State } from "../model/state.js";
 import { lookUp, namesIn } from "../model/table.js";
 import { agreed, UNKNOWN } from "../model/text.js";
-import { isTooDeep, parseScript, type Syntax } from "./parse.js";
+import { isTooDeep, parseScript, type Syntax, startsTooDeep } from "./parse.js";
 
 /** How deep scripts, `eval` and aliases may nest. */
 const MAX_DEPTH = 64;
@@ -54,7 +54,7 @@ export async function walkText(text: string, state: State, scope: Scope): Promis
     scope.disk.uncertain = true;
     return endedSomehow({ ...state, clouded: true });
   }
-  const script = scope.depth < MAX_DEPTH ? parseScript(text) : undefined;
+  const script = scope.depth < MAX_DEPTH && !startsTooDeep(text) ? parseScript(text) : undefined;
   return walkScript(script, text, state, { ...scope, depth: scope.depth + 1 });
 }
 
