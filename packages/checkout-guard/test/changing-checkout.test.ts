@@ -77,6 +77,21 @@ test("scripts on disk are followed, and a pipe or a binary is not read", async (
   expect(await blocks("bin/tool; bin/binary; sh pipe; . ./pipe", repo)).toBe(false);
 });
 
+test("a look at large files does not use up the check", async () => {
+  const repo = tmpRepo({ "a.log": "line\n".repeat(200_000) });
+  const look = "cat a.log | head; tail a.log | grep x; grep x a.log | head";
+  expect(await blocks(`${look}; git -C ${tmpRepo().dir} stash`, repo)).toBe(false);
+});
+
+test("a packed branch is known to exist", async () => {
+  const repo = tmpRepo({ "a.txt": "a\n" });
+  repo.git("branch", "old");
+  repo.git("pack-refs", "--all");
+  expect(await blocks("git switch -c new || git switch new", repo)).toBe(false);
+  expect(await blocks("git switch -c old || git switch old", repo)).toBe(true);
+  expect(await blocks("git worktree add -b old task; cd task; git stash", repo)).toBe(true);
+});
+
 test("a root may be given through a link, or be one folder of a checkout", async () => {
   const repo = tmpRepo({ "app/a.txt": "a\n" });
   const link = join(tmpWorkspace(), "link");

@@ -1,12 +1,29 @@
 import { checkoutAt, commonDirOf } from "../disk/checkouts.js";
-import { parseOptions } from "../model/options.js";
+import { hasAny, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
 import { UNKNOWN } from "../model/text.js";
-import { pathVariable } from "./call.js";
+import { type GitCall, pathVariable } from "./call.js";
 
-/** Whether the repository has a branch on disk; undefined if its files do not tell. */
-export async function hasBranch(name: string, state: State, { disk }: Scope): Promise<boolean | undefined> {
+/** The branches that a call of git may make. */
+export function branchesMadeBy({ verb, args }: GitCall): string[] {
+  if (!/^(branch|checkout|switch|worktree|fetch|update-ref)$/.test(verb)) return [];
+  const options = parseOptions(args, "b|B|c|C|create= d|D|delete l|list");
+  const names = options.operands.filter((name) => verb !== "fetch" || name.includes(":"));
+  if (verb === "branch" && hasAny(options, "delete list")) return [];
+  const created = options.given.get("create");
+  return (created && verb !== "branch" ? [created] : names).map((name) =>
+    name.slice(name.indexOf(":") + 1).replace(/^refs\/heads\//, ""),
+  );
+}
+
+/** Whether the repository has a branch, or may have by now; undefined if its files do not tell. */
+export async function hasBranch(
+  name: string,
+  state: State,
+  { disk, trail }: Scope,
+): Promise<boolean | undefined> {
+  if (trail.newBranches.has(name)) return true;
   const top = await checkoutAt(disk, state.cwd);
   if (!top || name.includes(UNKNOWN) || pathVariable(state, "GIT_DIR")) return undefined;
   const common = await commonDirOf(disk, top);
@@ -20,8 +37,7 @@ export async function hasBranch(name: string, state: State, { disk }: Scope): Pr
 export const newBranch: Program = async (args, state, scope) => {
   const { given, operands } = parseOptions(args, "b|c|create=");
   const name = given.get("create");
-  const { tested, trail, disk } = scope;
-  if (!tested || !name || operands.length > 0 || trail.branchesChanged || disk.uncertain)
-    return endedSomehow(state);
+  const { tested, disk } = scope;
+  if (!tested || !name || operands.length > 0 || disk.uncertain) return endedSomehow(state);
   return (await hasBranch(name, state, scope)) === false ? ended(state, "ok") : endedSomehow(state);
 };

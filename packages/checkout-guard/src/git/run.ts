@@ -4,11 +4,11 @@ import { joinPath } from "../disk/paths.js";
 import { hasAny, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
-import { setOf, UNKNOWN } from "../model/text.js";
+import { UNKNOWN } from "../model/text.js";
 import { assign } from "../model/variables.js";
 import { parseWords } from "../shell/parse.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
-import { newBranch } from "./branches.js";
+import { branchesMadeBy, newBranch } from "./branches.js";
 import { type GitCall, parseGitCall, pathVariable, workTreeOf } from "./call.js";
 import { reportEffects } from "./effects.js";
 import { clone, init, worktree } from "./repositories.js";
@@ -17,10 +17,6 @@ import { asksForHelp, isVerb } from "./verbs.js";
 
 const COMMIT_SYNTAX = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup= squash=
   cleanup= trailer= u? S? dry-run short porcelain long`;
-
-const BRANCH_MAKERS = setOf(
-  "branch checkout switch fetch push remote update-ref symbolic-ref fast-import subtree",
-);
 
 const commit: Program = async (args, state, scope) => {
   const options = parseOptions(args, COMMIT_SYNTAX);
@@ -143,7 +139,7 @@ async function runGit(
   if (!isVerb(verb)) return call.args[0] === "--help" ? endedSomehow(state) : runAlias(call, scope, seen);
   await reportEffects(call, scope);
   const outcomes = await (MODELS.get(verb)?.(call.args, state, scope) ?? endedSomehow(state));
-  scope.trail.branchesChanged ||= BRANCH_MAKERS.has(verb);
+  for (const name of branchesMadeBy(call)) scope.trail.newBranches.add(name);
   return outcomes;
 }
 

@@ -11,8 +11,8 @@ export class Trail {
   readonly mentions: { cwd: string; words: readonly string[] }[] = [];
   /** What was given to the programs whose output is read but unknown: hints at what that output holds. */
   readonly feeds: { cwd: string; args: readonly string[]; stdin: string }[] = [];
-  /** git may have made a branch that the disk does not show. */
-  branchesChanged = false;
+  /** The branches that the command may have made, which the disk does not show. */
+  readonly newBranches = new Set<string>();
   /** The answer is known, so the walk unwinds. */
   settled = false;
   #steps = 0;
