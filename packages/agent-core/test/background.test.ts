@@ -80,10 +80,10 @@ test("a run in place records its edits under its own id", async () => {
   const repo = dirtyRepo();
   const app = await startAgent(script(), { workspace: repo.dir });
   await app.command("/bg --isolation none echo new > b.txt");
-  const [{ runId }] = await app.agent.waitForRuns();
+  const [{ text }] = await app.agent.waitForRuns();
 
   expect((await app.command("/diff")).diff).toBeUndefined();
-  await app.command(`/resume run-${runId}`);
+  await app.command(text.slice(text.indexOf("/resume run-")));
   expect((await app.command("/diff")).diff).toContain("+new");
 });
 
@@ -147,7 +147,7 @@ test("a schedule fires, is listed and can be cancelled", async () => {
   const { text } = await app.command("/schedule --tz Asia/Tokyo every 1s echo tick");
   await waitFor("a fire", () => app.reports.some((report) => report.text.includes("Report: ")));
 
-  expect((await app.command("/schedule")).text).toMatch(/Asia\/Tokyo {2}echo tick/);
+  expect((await app.command("/schedule")).text).toMatch(/every 1s, .*Asia\/Tokyo {2}echo tick/);
   expect(await app.command(`/schedule cancel ${text.split(" ")[1]}`)).toMatchObject({ status: "ok" });
   expect((await app.command("/schedule")).text).toMatch(/no schedules/);
 });

@@ -1,5 +1,6 @@
 import type { ApplyResult, RunInfo, ScheduleInfo, StartResult } from "@handrail/bg-isolation";
 import { oneLine, pathList, shorten } from "../wording.js";
+import { describeInterval } from "./interval.js";
 
 /** Stored with each run and schedule. */
 export interface RunMeta {
@@ -51,7 +52,7 @@ function whereItsWorkIs({
 }: RunInfo<RunMeta>): string {
   if (endedAt === undefined || startedAt === undefined) return "";
   if (isolation === "none")
-    return `It worked in place. Any edits are recorded in session ${sessionIdOf(runId)}.`;
+    return `It worked in place. To see, commit or undo its edits: /resume ${sessionIdOf(runId)}`;
   if (applied || discarded) return applied ? "Its work was applied." : "Its work was discarded.";
   return canApply
     ? `Its work${branch ? ` is on branch ${branch} and` : ""} is not applied yet.`
@@ -85,7 +86,7 @@ export function describeSchedule({ id, task, when, timeZone, nextAt }: ScheduleI
     "cron" in when
       ? `cron "${when.cron}"`
       : "everyMs" in when
-        ? `every ${when.everyMs / 60_000} min`
+        ? `every ${describeInterval(when.everyMs)}`
         : "once";
   const next =
     nextAt === undefined

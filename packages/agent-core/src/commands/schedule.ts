@@ -1,4 +1,5 @@
 import type { When } from "@handrail/bg-isolation";
+import { durationMs } from "../background/interval.js";
 import { describeSchedule } from "../background/report.js";
 import { takeOptions, takeWord } from "./arguments.js";
 import { type Command, failed, ok } from "./command.js";
@@ -10,8 +11,6 @@ const FORMS = `Write one of:
 /schedule cron "0 9 * * 1-5" TASK
 /schedule cancel ID
 Before every, at or cron you can put --tz ZONE and --isolation worktree|none.`;
-
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 const RULES = new Map<string, (value: string) => When>([
   ["every", (value) => ({ everyMs: durationMs(value) })],
@@ -51,10 +50,3 @@ export const scheduleCommand: Command = {
     );
   },
 };
-
-function durationMs(text: string): number {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)([smhd])$/.exec(text) ?? [];
-  const unitMs = UNIT_MS[unit];
-  if (!unitMs) throw new Error(`"${text}" is not an interval. Write one such as 90s, 30m, 2h or 1d.`);
-  return Math.round(Number(amount) * unitMs);
-}
