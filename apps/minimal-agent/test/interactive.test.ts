@@ -135,3 +135,15 @@ test("a set-up error ends the prompt that was already shown", async () => {
   await see("no conversation");
   expect(await exitCode).toBe(2);
 });
+
+test("a record of runs that cannot be read is reported, and the conversation works", async () => {
+  const { enter, type, see, raw, exitCode } = await talk([{ text: "Still here." }], {
+    XDG_STATE_HOME: "/dev/null",
+  });
+  await enter("Hello");
+  await see("Still here.");
+  await see("\n> ");
+  type(CTRL_D);
+  expect(await exitCode).toBe(0);
+  expect(raw()).toContain("Schedules will not fire");
+});

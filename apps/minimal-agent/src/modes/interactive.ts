@@ -28,7 +28,9 @@ export async function runInteractive(
     const session = await Session.start(options, settings, textView(screen));
     if (options.continue || options.resume)
       screen.line(`Going on in conversation ${session.conversation.id}.`, "dim");
-    await session.agent.startScheduler();
+    await session.agent
+      .startScheduler()
+      .catch((error: Error) => screen.line(`Schedules will not fire: ${error.message}`, "yellow"));
     return session;
   });
   starting.catch(() => keyboard.close());
