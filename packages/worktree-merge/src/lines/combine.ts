@@ -1,4 +1,5 @@
 import type { Hunk } from "./diff.js";
+import { hasText } from "./text.js";
 
 /** How ready a merge is to guess. */
 export interface MergeOptions {
@@ -81,11 +82,6 @@ function lineByLine(hunk: Hunk): Hunk[] {
 function shareText(a: string[], b: string[]): boolean {
   const known = new Set(a);
   return b.some((line) => known.has(line) && hasText(line));
-}
-
-/** Blank lines and lone brackets are alike by chance. */
-function hasText(line: string): boolean {
-  return /[\w\x80-\xff]/.test(line);
 }
 
 function joined(lines: string[]): string {

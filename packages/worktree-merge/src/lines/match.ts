@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { hasText } from "./text.js";
 
 /** The index of one line in the old text and in the new. */
 type Match = [before: number, after: number];
@@ -12,6 +13,8 @@ interface Line {
 const MAX_STEPS = 20_000_000;
 const MAX_EDITS = 400;
 const MIN_EDITS = 8;
+/** How many repeated lines it is worth leaving unmatched, to match one that occurs once in each text. */
+const ANCHOR_BONUS = 4;
 
 /** The lines that two texts have in common, in order. Past the search's bound it finds fewer, never wrong ones. */
 export function matchLines(before: readonly string[], after: readonly string[]): Match[] {
@@ -19,7 +22,15 @@ export function matchLines(before: readonly string[], after: readonly string[]):
   const right = linesAlsoIn(after, before);
   const affordable = Math.floor(MAX_STEPS / (left.length + right.length + 1));
   const maxEdits = Math.max(MIN_EDITS, Math.min(MAX_EDITS, affordable));
-  return search(left, right, maxEdits) ?? searchBetweenAnchors(left, right, maxEdits);
+  const most = search(left, right, maxEdits);
+  const anchors = findAnchors(left, right);
+  const isAnchor = new Set(anchors.map(([position]) => (left[position] as Line).index));
+  const anchorsIn = (matches: Match[]): number => matches.filter(([index]) => isAnchor.has(index)).length;
+  if (most && anchorsIn(most) === anchors.length) return most;
+  // The most matches may pair the braces of two different functions, at the cost of the lines that name them.
+  const anchored = searchBetweenAnchors(left, right, anchors, maxEdits);
+  const worth = (matches: Match[]): number => matches.length + ANCHOR_BONUS * anchorsIn(matches);
+  return most && worth(most) >= worth(anchored) ? most : anchored;
 }
 
 /** A line that only one text has can match nothing, and most edited lines are such. */
@@ -47,17 +58,22 @@ function search(left: Line[], right: Line[], maxEditLength: number): Match[] | u
   return matches;
 }
 
-/** Patience diff: lines that occur once in each text cut the search into small ones. */
-function searchBetweenAnchors(left: Line[], right: Line[], maxEdits: number): Match[] {
+/** The positions of lines with words that occur once in each text, and in the same order. */
+function findAnchors(left: Line[], right: Line[]): Match[] {
   const inRight = uniquePositions(right);
   const candidates = [...uniquePositions(left)].flatMap(([text, position]): Match[] => {
     const other = inRight.get(text);
-    return other === undefined ? [] : [[position, other]];
+    return other === undefined || !hasText(text) ? [] : [[position, other]];
   });
-  if (candidates.length === 0) return [];
+  return longestRising(candidates);
+}
+
+/** Patience diff: the anchors cut the search into small ones. */
+function searchBetweenAnchors(left: Line[], right: Line[], anchors: Match[], maxEdits: number): Match[] {
+  if (anchors.length === 0) return [];
   const pieces: Match[][] = [];
   let [from, to] = [0, 0];
-  for (const [i, j] of longestRising(candidates)) {
+  for (const [i, j] of anchors) {
     pieces.push(search(left.slice(from, i), right.slice(to, j), maxEdits) ?? []);
     pieces.push([[(left[i] as Line).index, (right[j] as Line).index]]);
     [from, to] = [i + 1, j + 1];

@@ -10,3 +10,8 @@ export function isBinary(content: Buffer): boolean {
 export function splitLines(content: Buffer): string[] {
   return content.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
+
+/** Blank lines and lone brackets are alike by chance. */
+export function hasText(line: string): boolean {
+  return /[\w\x80-\xff]/.test(line);
+}
