@@ -37,7 +37,7 @@ export function advance(
   if (hunks.length === 0) return lines;
   if (sameTexts(texts, textsOf(lines, other))) return texts.map(unchanged);
   const { spliced, splices } = applyHunks(lines, side, hunks, by);
-  const result = cancelOut(spliced);
+  const result = cancelOut(spliced, lines);
   const runOf = new Map<Line, Line[]>();
   for (const { start, end } of runsOf(result)) {
     const run = result.slice(start, end);
@@ -75,11 +75,13 @@ function applyHunks(
     );
     const taken: Line[] = [];
     // Each new line follows the one that it replaces, so that a later insertion between two lands between them in HEAD too.
-    for (let offset = 0; offset < Math.max(end - start, added.length); offset++) {
+    // The last follows all that are left, so that an insertion after it does not land among them.
+    const rounds = Math.max(end - start, added.length);
+    for (let offset = 0; offset < rounds; offset++) {
       const old = offset < end - start ? next() : undefined;
       if (old && !old.by) spliced.push({ ...old, [side]: false, by });
       else if (old && old.by !== by && old.by !== "nobody") taken.push(old);
-      const fresh = added[offset];
+      const fresh = offset === rounds - 1 ? added.at(-1) : offset < added.length - 1 && added[offset];
       if (fresh) spliced.push(fresh);
     }
     const neighbours =

@@ -76,7 +76,10 @@ export class History {
     const known = new Set(this.weave.lines);
     const drafts = runsOf(next.lines).flatMap(({ start, end }) => {
       const fresh = next.lines.slice(start, end).filter((line) => !known.has(line));
-      return fresh.some(({ onDisk }) => onDisk) ? [] : fresh.filter(({ text }) => superseded.has(text));
+      if (fresh.some(({ onDisk }) => onDisk)) return [];
+      // Among lines of the person's, a brace or a `return` that the agent once wrote too proves nothing.
+      const isAllDraft = fresh.every(({ text }) => superseded.has(text));
+      return isAllDraft ? fresh : [];
     });
     const isDraft = new Set(drafts);
     return reassign(next, (owner, line) => (isDraft.has(line) ? "agent" : owner));
