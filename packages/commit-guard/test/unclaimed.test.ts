@@ -81,3 +81,14 @@ test("another agent's hook step counts as an overlap only once its end proves th
   await sceneIn(s.repo, { id: "other" }).guard.end("call");
   expect(await s.guard.changes()).toMatchObject({ paths: [], unclaimed: ["f"] });
 });
+
+test("a save that falls into a forgotten step does not make its record the latest", async () => {
+  const s = scene({ f: "f\n" });
+  await sceneIn(s.repo, { id: "earlier" }).guard.begin({ paths: ["f"] });
+  const step = await s.guard.begin({ paths: ["new"] });
+  s.repo.write({ new: "A\n" });
+  await s.guard.end(step);
+  s.repo.write({ f: "P\n" });
+  await s.guard.changes();
+  expect((await s.guard.records()).map(({ id }) => id)).toEqual(["agent", "earlier"]);
+});

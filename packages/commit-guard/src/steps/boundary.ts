@@ -93,7 +93,8 @@ async function recordEdits(
     });
   }
   record.prefix = step.prefix;
-  record.lastActivity = Date.now();
+  // Anyone's call records these edits, so the present says nothing of when this agent was last at work.
+  record.lastActivity = Math.max(record.lastActivity, step.startedAt);
 }
 
 /** What must still happen, and what must not, for an edit under these steps to become the agent's. */

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { currentOwner } from "@handrail/durable-file";
 import type { Checkout } from "../checkout/checkout.js";
-import { inspect, together } from "../checkout/files.js";
+import { together } from "../checkout/files.js";
 import type { Scope } from "../snapshot/snapshot.js";
-import { type Ledger, withLedger } from "../state/ledger.js";
+import { type Ledger, readOpenSteps, withLedger } from "../state/ledger.js";
+import { type AgentRecord, readRecord } from "../state/record.js";
 import { atBoundary } from "./boundary.js";
 import { encloses, type OpenStep } from "./step.js";
 
@@ -77,19 +78,26 @@ async function confirm(ledger: Ledger, step: OpenStep): Promise<void> {
   const record = await ledger.change(step.record);
   record.ownObjects = record.ownObjects.concat(step.parked.splice(0));
   for (const edit of edits) Object.assign(edit, { owner: "agent", awaits: undefined });
+  if (edits.length > 0) record.lastActivity = Date.now();
   if (edits.some(({ ignored }) => !ignored)) record.undone = [];
 }
 
 /** Starts a new undo unit, and gives up the agent's steps that still wait for `end`. */
 export async function startUnit(checkout: Checkout): Promise<void> {
-  if (!(await inspect(checkout.state))) return;
+  // Most turns follow one that changed nothing, and need no lock. A step leaves the list after its edits are stored.
+  const hasOpenStep = (await readOpenSteps(checkout)).some(({ record }) => record === checkout.id);
+  if (!hasOpenStep && !isUnitUsed(await readRecord(checkout, checkout.id))) return;
   await withLedger(checkout, async (ledger) => {
-    const { unit, edits } = await ledger.read();
+    const current = await ledger.read();
     const open = ledger.steps.filter(({ record }) => record === checkout.id);
-    if (open.length === 0 && !edits.some((edit) => edit.unit === unit)) return;
-    for (const step of open) step.unit ??= unit;
+    if (open.length === 0 && !isUnitUsed(current)) return;
+    for (const step of open) step.unit ??= current.unit;
     const record = await ledger.change();
     record.unit++;
     record.lastActivity ||= Date.now();
   });
+}
+
+function isUnitUsed({ unit, edits }: AgentRecord): boolean {
+  return edits.some((edit) => edit.unit === unit);
 }
