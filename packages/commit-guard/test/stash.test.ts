@@ -55,6 +55,13 @@ test("a deletion in the person's stash stays theirs", async () => {
   expect(s.inHead("f")).toBe(`${BASE}A\n`);
 });
 
+test("so does one in a stash that the agent applies and keeps", async () => {
+  const s = scene({ f: BASE, g: "g\n", h: "h\n" });
+  s.repo.sh("rm g; echo P >> h; git stash");
+  await s.agent("git stash apply; echo A >> f");
+  expect(await s.commit()).toEqual(["f"]);
+});
+
 test("the agent's work stays its own through the person's stash", async () => {
   const s = scene({ f: BASE });
   await s.agent("sed -i s/h/A/ f");

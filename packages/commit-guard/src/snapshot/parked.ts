@@ -23,14 +23,25 @@ export async function noteParked(
     edits.flatMap(({ path }) => stashes.flatMap((stash) => names(stash, path))),
   );
 
+  const idIn = (stash: string, path: string): (string | undefined)[] =>
+    names(stash, path).map((name) => blobs.get(name)?.id);
+  // A deletion has no content to know it by, so it counts only from a stash that was popped, or that brought a file back.
+  const applied = stashes.filter(
+    (stash) =>
+      !now.stashes.includes(stash) ||
+      edits.some(({ path, after }) => {
+        const [base, ...stashed] = idIn(stash, path);
+        return contentKey(after) !== base && stashed.includes(contentKey(after));
+      }),
+  );
+
   for (const edit of edits) {
     const mode = edit.after.kind === "stored" ? edit.after.mode : MODE.file;
     const parked = stashes.flatMap((stash) => {
-      const [base, tracked, untracked] = names(stash, edit.path).map((name) => blobs.get(name)?.id);
+      const [base, tracked, untracked] = idIn(stash, edit.path);
       const blob = (id: string | undefined): Version => (id ? { kind: "blob", id, mode } : NO_FILE);
       const id = tracked ?? untracked;
-      // A deletion has no content to know it by, so it counts only from a stash that was popped.
-      const applies = id ? id !== base : base !== undefined && !now.stashes.includes(stash);
+      const applies = id ? id !== base : base !== undefined && applied.includes(stash);
       return applies ? [{ base: blob(base), version: blob(id) }] : [];
     });
     const { head = null, index } = files.get(edit.path) ?? {};
