@@ -7,7 +7,7 @@ import {
   type Repo,
   type RunningProgram,
   runProgram,
-  startProgram,
+  startOnTerminal,
   tmpRepo,
   tmpWorkspace,
 } from "@handrail/testkit";
@@ -27,13 +27,9 @@ export async function handrailJson<T = Record<string, unknown>>(cwd: string, ...
   return JSON.parse(stdout) as T;
 }
 
-const PTY = `import os, pty, sys
-status = pty.spawn(sys.argv[1:])
-sys.exit(os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status))`;
-
-/** Starts the command on a real terminal. Writing to `child.stdin` types, and `output.stdout` is the screen. */
+/** Starts the command on a real terminal. */
 export function onTerminal(cwd: string, args: string[]): RunningProgram {
-  return startProgram("python3", ["-c", PTY, process.execPath, BIN, ...args], { cwd });
+  return startOnTerminal(process.execPath, [BIN, ...args], { cwd });
 }
 
 /** Sends one event to `handrail hook`, from a folder that is not the project, as some hosts do. */

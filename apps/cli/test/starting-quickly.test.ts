@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { runProgram, tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
@@ -41,11 +41,12 @@ test("a large payload on a pipe that is non-blocking is read whole", async () =>
     padding: "é".repeat(2_000_000),
     ...payloads("gemini", dir).shell("git stash").before,
   });
-  const nonBlocking = "import os, sys; os.set_blocking(0, False); os.execv(sys.argv[1], sys.argv[1:])";
+  // Node makes a pipe non-blocking when it opens a stream on it.
+  const preload = join(tmpWorkspace(), "open.cjs");
+  writeFileSync(preload, "process.stdin;");
+  const args = ["-r", preload, BIN, "hook", "gemini", "--protect", dir];
 
-  const args = ["-c", nonBlocking, process.execPath, BIN, "hook", "gemini", "--protect", dir];
-
-  expect((await runProgram("python3", args, { input })).stdout).toContain('"deny"');
+  expect((await runProgram(process.execPath, args, { input })).stdout).toContain('"deny"');
 });
 
 test("endless input is refused, and blocks nothing", async () => {

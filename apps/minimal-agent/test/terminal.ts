@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type ProgramOptions, startProgram, waitFor } from "@handrail/testkit";
+import { type ProgramOptions, startOnTerminal, waitFor } from "@handrail/testkit";
 import { BIN } from "./app.js";
 
 interface Terminal {
@@ -13,14 +13,9 @@ interface Terminal {
   exitCode: Promise<number | null>;
 }
 
-/** Runs the app on a real pseudo-terminal, which util-linux's `script` provides. */
+/** Runs the app on a real terminal. */
 export function openTerminal(args: string[], { cwd, env }: ProgramOptions): Terminal {
-  const words = [process.execPath, BIN, ...args].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-  const command = `stty cols 100 rows 40; exec ${words.join(" ")}`;
-  const { child, output, finished } = startProgram("script", ["-qefc", command, "/dev/null"], {
-    cwd,
-    env: { TERM: "xterm", SHELL: "/bin/sh", ...env },
-  });
+  const { child, output, finished } = startOnTerminal(process.execPath, [BIN, ...args], { cwd, env });
   let seen = 0;
 
   const type = (keys: string): void => void child.stdin.write(keys);

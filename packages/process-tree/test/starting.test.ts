@@ -1,7 +1,7 @@
 import { getEventListeners } from "node:events";
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { runProgram, tmpWorkspace, waitFor, writeFiles } from "@handrail/testkit";
+import { runProgram, startOnTerminal, tmpWorkspace, waitFor, writeFiles } from "@handrail/testkit";
 import { describe, expect, test } from "vitest";
 import { type RunOptions, runProcess } from "../src/index.js";
 import { LAUNCHERS } from "../src/start/launcher.js";
@@ -114,10 +114,7 @@ test("a child on our terminal can use it, and its leftovers are ended without to
     (word) => `'${word}'`,
   );
   const session = `sleep 60 & ${owner.join(" ")}; kill $! && echo bystander-lived`;
-  const running = runProgram("script", ["-qec", session, "/dev/null"], {
-    cwd: hideout.dir,
-    input: undefined,
-  });
+  const running = startOnTerminal("sh", ["-c", session], { cwd: hideout.dir }).finished;
   await hideout.ready();
   hideout.letRootExit();
 

@@ -22,5 +22,6 @@ export type { TelegramChat } from "./telegram/chat.js";
 export { parseTelegramHtml } from "./telegram/rules.js";
 export { startTelegramServer, type TelegramServer } from "./telegram/server.js";
 export type { BotMessage } from "./telegram/wire.js";
+export { startOnTerminal } from "./terminal.js";
 export { waitFor } from "./wait-for.js";
 export { type Files, TEMP_ROOT, tmpWorkspace, writeFiles } from "./workspace.js";
