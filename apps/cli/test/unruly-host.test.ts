@@ -48,6 +48,31 @@ test("a command that ends in a nested repository still ends its step", async () 
   expect(await handrailJson(repo.dir, "diff")).toMatchObject({ paths: ["a"], unclaimed: [] });
 });
 
+test.each([
+  ["a file tool", "a nested repository"],
+  ["a file tool", "no repository"],
+  ["a command", "no repository"],
+])("%s that edits the project from a folder in %s is recorded", async (tool, place) => {
+  const repo = dirtyRepo();
+  repo.git("init", "-q", "nested");
+  const { edit, shell } = payloads(
+    "claude",
+    place === "no repository" ? tmpWorkspace() : repo.path("nested"),
+  );
+  const { before, after } = tool === "a command" ? shell("make") : edit(repo.path("a"));
+  const send = (event: object) =>
+    handrail(repo.dir, ["hook", "claude"], {
+      input: JSON.stringify(event),
+      env: { CLAUDE_PROJECT_DIR: repo.dir },
+    });
+
+  await send(before);
+  repo.write({ a: "" });
+  await send(after);
+
+  expect(await handrailJson(repo.dir, "diff")).toMatchObject({ paths: ["a"], unclaimed: [] });
+});
+
 test("overlapping calls of one session wait for nothing, and are both the agent's", async () => {
   const repo = dirtyRepo();
   const calls = ["a", "b"].map((name) => payloads("claude", repo.dir).shell(`touch ${name}`, name));

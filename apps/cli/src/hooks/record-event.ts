@@ -8,26 +8,35 @@ import type { HookEvent } from "./host.js";
 export async function recordEvent(event: HookEvent, signal: AbortSignal): Promise<void> {
   // Gemini CLI and Cursor set this too.
   const project = resolve(process.env.CLAUDE_PROJECT_DIR || event.cwd);
-  // A command that does `cd` into a submodule reports its end from there, though its step began in the project.
-  const folders = event.type === "before-tool" ? [event.cwd] : [...new Set([event.cwd, project])];
-  const workspaces = await Promise.all(folders.map((folder) => findWorkspace(folder, project)));
-  for (const workspace of new Set(workspaces))
-    if (workspace !== null) await recordIn(workspace, event, signal);
+  const folders = [...new Set([event.cwd, project])];
+  const found = await Promise.all(folders.map((folder) => findWorkspace(folder, project)));
+  // An agent that has done `cd` into a submodule, or out of the checkout, still edits the project's files.
+  const workspaces = [...new Set(found)].filter((workspace) => workspace !== null);
+  for (const workspace of workspaces) {
+    const isRecorded = await recordIn(workspace, event, signal);
+    // A step begins in the nearest one alone. Its command may `cd`, so its end is sent to each.
+    if (isRecorded && event.type === "before-tool") return;
+  }
 }
 
-async function recordIn(workspace: string, event: HookEvent, signal: AbortSignal): Promise<void> {
+/** False if the event is about files outside the workspace. */
+async function recordIn(workspace: string, event: HookEvent, signal: AbortSignal): Promise<boolean> {
   if (event.session === undefined) throw new Error("Its input has no session id, so nothing was recorded.");
   const guard = new GitCommitGuard(workspace, { id: event.session });
-  if (event.type === "turn-boundary") return guard.checkpoint();
+  if (event.type === "turn-boundary") {
+    await guard.checkpoint();
+    return true;
+  }
 
   const paths = event.call.paths && (await keepWithin(workspace, event.call.paths));
-  if (paths?.length === 0) return;
+  if (paths?.length === 0) return false;
   const stepId = createHash("sha256")
     .update(`${event.session}\0${event.call.key}`)
     .digest("hex")
     .slice(0, 32);
   if (event.type === "before-tool") await guard.begin({ stepId, paths, signal });
   else await guard.end(stepId, { signal });
+  return true;
 }
 
 /** Agents also write plans and notes outside the checkout. */
