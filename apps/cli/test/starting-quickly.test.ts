@@ -1,5 +1,5 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { runProgram, tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { codeCachePath, compile, PARTS } from "../src/start/code-cache.js";
@@ -17,23 +17,35 @@ test.each(["quick", ...PARTS])("V8 accepts the bytecode that the build made for 
   expect(script.cachedDataRejected).toBe(false);
 });
 
-test.each(["bin/handrail.js", "dist/index.js"])(
-  "%s works with no bytecode, as on another Node",
-  async (entry) => {
-    const copy = tmpWorkspace();
-    for (const part of ["bin", "dist", "package.json"]) {
-      const filter = (path: string) => !basename(path).includes(".cjs-");
-      cpSync(join(APP, part), join(copy, part), { recursive: true, filter });
-    }
+const bytecodeIn = (copy: string, name = "checkout-guard") => {
+  const bundle = join(copy, `dist/${name}.cjs`);
+  return codeCachePath(bundle, readFileSync(bundle, "utf8"));
+};
 
-    const args = [join(copy, entry), "check", "--json", "git stash"];
+test.each<[string, (copy: string) => void, string[]]>([
+  ["missing bytecode, as on another Node", (copy) => rmSync(bytecodeIn(copy)), ["bin/handrail.js"]],
+  ["cut-off bytecode", (copy) => truncateSync(bytecodeIn(copy), 5000), ["bin/handrail.js"]],
+  ["empty bytecode", (copy) => truncateSync(bytecodeIn(copy)), ["bin/handrail.js"]],
+  [
+    "another bundle's bytecode",
+    (copy) => cpSync(bytecodeIn(copy, "quick"), bytecodeIn(copy)),
+    ["bin/handrail.js"],
+  ],
+  ["other V8 flags", () => {}, ["--jitless", "bin/handrail.js"]],
+  ["the entry that uses no bytecode", () => {}, ["dist/index.js"]],
+])("check works with %s", async (_, damage, start) => {
+  const copy = tmpWorkspace();
+  for (const part of ["bin", "dist", "package.json"])
+    cpSync(join(APP, part), join(copy, part), { recursive: true });
+  damage(copy);
 
-    expect(await runProgram(process.execPath, args, { cwd: tmpRepo({ a: "" }).dir })).toMatchObject({
-      exitCode: 1,
-      stdout: expect.stringContaining('"blocked":true'),
-    });
-  },
-);
+  const args = [...start, "check", "--json", "--cwd", tmpRepo({ a: "" }).dir, "git stash"];
+
+  expect(await runProgram(process.execPath, args, { cwd: copy })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('"blocked":true'),
+  });
+});
 
 test("a large payload on a pipe that is non-blocking is read whole", async () => {
   const { dir } = tmpRepo({ a: "" });

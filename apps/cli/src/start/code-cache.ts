@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
@@ -18,9 +18,13 @@ type Bundle = (module: { exports: unknown }, load: (name: string) => unknown) =>
 
 const loaded = new Map<string, unknown>();
 
-/** Where the build keeps V8's bytecode for a bundle. Bytecode suits only the Node that made it. */
+/**
+ * Where the build keeps V8's bytecode for a bundle. Bytecode suits only the Node that made it. V8 checks its own
+ * version and flags, but not that it is the same build, so the binary's size tells two builds of one version apart.
+ */
 export function codeCachePath(path: string, source: string): string {
-  return [path, source.slice(-STAMP_LENGTH), process.version, process.platform, process.arch].join("-");
+  const node = [process.version, process.platform, process.arch, statSync(process.execPath).size];
+  return [path, source.slice(-STAMP_LENGTH), ...node].join("-");
 }
 
 /** Compiles a CommonJS bundle. */
@@ -33,20 +37,16 @@ export function loadBundle(name: string): unknown {
   if (loaded.has(name)) return loaded.get(name);
   const path = join(__dirname, `${name}.cjs`);
   const source = readFileSync(path, "utf8");
-  const bundle = compile(
-    path,
-    source,
-    readBytecode(codeCachePath(path, source)),
-  ).runInThisContext() as Bundle;
+  const bundle = compile(path, source, readBytecode(path, source)).runInThisContext() as Bundle;
   const module = { exports: {} };
   bundle(module, load);
   loaded.set(name, module.exports);
   return module.exports;
 }
 
-function readBytecode(path: string): Buffer | undefined {
+function readBytecode(path: string, source: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    return readFileSync(codeCachePath(path, source));
   } catch {
     // Without the bytecode the bundle is only slower to start.
     return undefined;
