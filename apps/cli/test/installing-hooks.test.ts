@@ -160,3 +160,12 @@ test.each([
   expect(await handrail(project.dir, ["uninstall", "claude"], options)).toMatchObject({ exitCode });
   expect(project.read(CLAUDE)).toEqual(settings);
 });
+
+test("uninstall leaves the person's own empty folder", async () => {
+  const folder = new Repo(tmpWorkspace());
+
+  for (const verb of ["install", "uninstall"])
+    await handrail(folder.dir, [verb, "claude", "--file", "s.json"]);
+
+  expect([folder.exists("."), folder.exists("s.json")]).toEqual([true, false]);
+});

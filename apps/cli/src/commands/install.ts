@@ -6,7 +6,12 @@ import { hookCommand } from "../install/hook-command.js";
 import { addHooks, removeHooks, sameHooks } from "../install/merge.js";
 import { forgetOriginal, keepOriginal, recallOriginal } from "../install/original.js";
 import { UnreadableSettings } from "../install/parse-settings.js";
-import { readSettingsFile, type SettingsFile, writeSettingsFile } from "../install/settings-file.js";
+import {
+  readSettingsFile,
+  removeHostFolder,
+  type SettingsFile,
+  writeSettingsFile,
+} from "../install/settings-file.js";
 import { existingFolder } from "../terminal/folder.js";
 import { type JsonOption, listing, report } from "../terminal/output.js";
 
@@ -57,6 +62,7 @@ export function uninstall(name: string, options: SettingsOptions): Promise<numbe
     }
     if (options.dryRun) return preview(file, text, options);
     await writeSettingsFile(file, text);
+    await removeHostFolder(file, host.settings.file);
     await forgetOriginal(file.path);
     report(options, { status: "removed", file: file.path }, [
       `Removed the hooks for ${host.title}: ${file.path}`,

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { access, constants, lstat, readFile, rmdir, stat, unlink } from "node:fs/promises";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { UnreadableSettings } from "./parse-settings.js";
 
@@ -34,7 +34,7 @@ function encodingOf(bytes: Buffer): SettingsFile["encoding"] {
   return isUtf8(bytes) ? "utf8" : "latin1";
 }
 
-/** Replaces the file's text. Null removes the file, and its folder if that is then empty. */
+/** Replaces the file's text. Null removes the file. */
 export async function writeSettingsFile(file: SettingsFile, text: string | null): Promise<void> {
   // Renaming over a read-only file would succeed.
   if (file.text !== null) await access(file.path, constants.W_OK);
@@ -42,6 +42,11 @@ export async function writeSettingsFile(file: SettingsFile, text: string | null)
     return writeFileAtomic(file.path, Buffer.from(text ?? "{}\n", text === null ? "utf8" : file.encoding));
   }
   await unlink(file.path);
+}
+
+/** Removes the host's own folder, such as `.claude`, if the file was in one and it is empty. */
+export async function removeHostFolder(file: SettingsFile, usualPath: string): Promise<void> {
+  const folder = dirname(file.path);
   // A folder that holds other files stays.
-  await rmdir(dirname(file.path)).catch(() => {});
+  if (basename(folder) === dirname(usualPath)) await rmdir(folder).catch(() => {});
 }
