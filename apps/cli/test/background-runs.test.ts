@@ -152,3 +152,17 @@ test("of a very long output the log keeps the head and the tail", async () => {
   expect(stdout.includes("bytes left out]")).toBe(true);
   expect(stdout.length).toBeLessThan(17_000_000);
 });
+
+test("Ctrl-C during the set-up ends it, and no run starts", async () => {
+  const [repo, outside] = [dirtyRepo(), new Repo(tmpWorkspace())];
+  const setup = `cd "${outside.dir}"; echo $$ > tmp; mv tmp pid; exec sleep 100`;
+  const { child, finished } = onTerminal(repo.dir, ["bg", "--setup", setup, "--", "true"]);
+  await waitFor("the set-up", () => outside.exists("pid"));
+
+  child.stdin.write("\x03");
+
+  expect((await finished).exitCode).toBe(130);
+  expect(isAlive(Number(outside.read("pid")))).toBe(false);
+  expect(await handrailJson(repo.dir, "runs")).toEqual([]);
+  expect(repo.git("branch", "--list", "handrail/*")).toBe("");
+});

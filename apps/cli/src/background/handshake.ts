@@ -17,8 +17,11 @@ export const HOST_COMMAND = "host-run";
 
 const POLL_MS = 20;
 
-/** Starts a process that outlives us to host the run, and waits for it to say whether the run started. */
-export async function startHost(request: RunRequest): Promise<StartResult> {
+/**
+ * Starts a process that outlives us to host the run, and waits for it to say whether the run started.
+ * An abort ends the host, which the terminal's Ctrl-C does not reach, and then throws.
+ */
+export async function startHost(request: RunRequest, signal: AbortSignal): Promise<StartResult> {
   const folder = await mkdtemp(join(tmpdir(), "handrail-bg-"));
   try {
     await writeFile(join(folder, "request"), JSON.stringify(request));
@@ -26,6 +29,10 @@ export async function startHost(request: RunRequest): Promise<StartResult> {
     const host = await startDetached(process.execPath, [BIN, HOST_COMMAND, folder], { logFile });
     if (host.status !== "started") return { status: "failed", error: host.error.message };
     for (;;) {
+      if (signal.aborted) {
+        await endHost(host.pid);
+        throw signal.reason;
+      }
       // Looked at first, so that an answer written just before the host ended is still found.
       const alive = isRunning(host.pid);
       const answer = await readAnswer(folder);
@@ -58,6 +65,12 @@ async function readAnswer(folder: string): Promise<StartResult | null> {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
     throw error;
   }
+}
+
+/** The host ends the set-up and removes the worktree. If the command has begun, it keeps the work so far. */
+async function endHost(pid: number): Promise<void> {
+  if (isRunning(pid)) process.kill(pid, "SIGTERM");
+  while (isRunning(pid)) await delay(POLL_MS);
 }
 
 /** The host is our child, so Node reaps it and it cannot linger as a zombie. */

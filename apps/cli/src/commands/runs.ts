@@ -5,6 +5,7 @@ import { logPath } from "../background/run-log.js";
 import { asStep } from "../records/as-step.js";
 import { findWorkspace, pathWithin } from "../records/workspace.js";
 import { type JsonOption, listing, note, report, showPatch } from "../terminal/output.js";
+import { stoppingCleanly } from "../terminal/signals.js";
 
 /** `handrail runs`: lists the runs that were started in this checkout, or below this folder. */
 export function runs(options: JsonOption & { all?: boolean }): Promise<number> {
@@ -48,7 +49,9 @@ export function apply(id: string, options: JsonOption & { dryRun?: boolean }): P
       return result.status === "refused" ? 1 : 0;
     }
     const merge = (): Promise<ApplyResult> => journal.apply(runId);
-    const result = await (isolation === "worktree" ? asStep(merge, { id: runId, cwd }) : merge());
+    const result = await stoppingCleanly((signal) =>
+      isolation === "worktree" ? asStep(merge, { id: runId, cwd, signal }) : merge(),
+    );
     report(options, { runId, ...result }, describeApply(result));
     return result.status === "applied" || result.status === "nothing" ? 0 : 1;
   });

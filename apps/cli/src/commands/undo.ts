@@ -3,6 +3,7 @@ import type { UndoResult } from "@handrail/commit-guard";
 import { actOnRecord, type Declined, type RecordOptions, UNCERTAIN } from "../records/choose-record.js";
 import { confirm } from "../terminal/confirm.js";
 import { listing } from "../terminal/output.js";
+import { stoppingCleanly } from "../terminal/signals.js";
 
 /** `handrail undo`: takes back the agent's last unit. */
 export function undo(options: RecordOptions & { include?: string[]; yes?: boolean }): Promise<number> {
@@ -13,13 +14,15 @@ export function undo(options: RecordOptions & { include?: string[]; yes?: boolea
       const agreed = await confirm([...listing("To undo:", preview.paths), UNCERTAIN], "Undo?");
       if (!agreed) return { status: "declined" };
     }
-    return guard.undo({ include });
+    return stoppingCleanly((signal) => guard.undo({ include, signal }));
   });
 }
 
 /** `handrail redo`: brings back what `undo` took. */
 export function redo(options: RecordOptions): Promise<number> {
-  return actOnRecord(options, describe("redo", "Redid"), (guard) => guard.redo());
+  return actOnRecord(options, describe("redo", "Redid"), (guard) =>
+    stoppingCleanly((signal) => guard.redo({ signal })),
+  );
 }
 
 function describe(verb: string, done: string): (result: UndoResult | Declined) => string[] {

@@ -1,5 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { warn } from "../terminal/output.js";
+import { Interrupted } from "../terminal/signals.js";
 import { defineBackgroundCommands } from "./background.js";
 import { defineHookCommands } from "./hooks.js";
 import { defineRecordCommands } from "./records.js";
@@ -24,6 +26,8 @@ export async function runProgram(args: string[]): Promise<number> {
   } catch (error) {
     // commander has printed its help or its complaint already.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    throw error;
+    if (!(error instanceof Interrupted)) throw error;
+    warn(error.message);
+    return error.exitCode;
   }
 }

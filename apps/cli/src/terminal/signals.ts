@@ -17,6 +17,17 @@ export function abortOn(...names: NodeJS.Signals[]): AbortSignal {
   return controller.signal;
 }
 
+/** Runs `action` to a point of its own choosing after Ctrl-C, where the default would leave files half written. */
+export async function stoppingCleanly<T>(action: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const signal = abortOn("SIGINT", "SIGTERM", "SIGHUP");
+  try {
+    return await action(signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error;
+  }
+}
+
 /** The exit code by which shells report an end by this signal. */
 export function exitCodeOf(name: NodeJS.Signals): number {
   return 128 + constants.signals[name];
