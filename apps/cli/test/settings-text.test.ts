@@ -5,7 +5,17 @@ import { claude } from "../src/hooks/hosts/claude.js";
 import { addHooks, removeHooks } from "../src/install/merge.js";
 
 const COMMAND = "handrail hook claude";
-const gap = fc.constantFrom("", " ", "\n", "\n\t", "\r\n    ", "\n\n  ", " // a, } comment\n", " /* ] */ ");
+const gap = fc.constantFrom(
+  "",
+  " ",
+  "\n",
+  "\n\t",
+  "\r\n    ",
+  "\n\n  ",
+  " // a, } comment\n",
+  " // old Mac\r",
+  " /* ] */ ",
+);
 
 /** A list or object that is never empty, with any blanks and comments between its tokens. */
 function container(brackets: string, items: fc.Arbitrary<string>[]): fc.Arbitrary<string> {

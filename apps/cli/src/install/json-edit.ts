@@ -7,11 +7,11 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   const close = container.offset + container.length - 1;
   const last = container.children?.at(-1);
   const end = text.slice(0, close).trimEnd().length;
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const newline = ["\r\n", "\n", "\r"].find((each) => text.includes(each)) ?? "\n";
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = indentAt(text, container.offset);
   const multiline = startsLine(text, close);
-  const inline = !multiline && (last !== undefined || (container.parent && !text.trim().includes("\n")));
+  const inline = !multiline && (last !== undefined || (container.parent && !text.trim().includes(newline)));
   const indent = last && startsLine(text, last.offset) ? indentAt(text, last.offset) : outer + unit;
 
   const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
@@ -59,7 +59,7 @@ function commaAfter(text: string, node: Node): number | null {
 }
 
 function lineBefore(text: string, offset: number): string {
-  return text.slice(text.lastIndexOf("\n", offset) + 1, offset);
+  return text.slice(Math.max(text.lastIndexOf("\n", offset), text.lastIndexOf("\r", offset)) + 1, offset);
 }
 
 function startsLine(text: string, offset: number): boolean {

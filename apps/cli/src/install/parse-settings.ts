@@ -35,5 +35,5 @@ export function expectType(
 }
 
 function lineOf(text: string, offset: number): string {
-  return `line ${text.slice(0, offset).split("\n").length}`;
+  return `line ${text.slice(0, offset).split(/\r\n?|\n/).length}`;
 }
