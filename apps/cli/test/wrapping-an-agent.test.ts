@@ -83,7 +83,7 @@ test("the command has the real terminal, and decides for itself what Ctrl-C mean
     process.on("SIGINT", () => console.log("interrupted"));
     process.stdin.once("data", (line) => { fs.writeFileSync("typed", line); process.exit(3); });
     fs.closeSync(fs.openSync("/dev/tty"));
-    console.log("ready", process.stdin.isTTY, process.stdout.isTTY);`;
+    console.log(["ready", process.stdin.isTTY, process.stdout.isTTY].join(" "));`;
   const { child, output, finished } = onTerminal(repo.dir, ["exec", "--", process.execPath, "-e", agent]);
   await waitFor("the agent", () => output.stdout.includes("ready true true"));
 
