@@ -40,7 +40,8 @@ async function launch(name) {
   await build();
   process.chdir(process.env.INIT_CWD ?? process.cwd());
   for (const key of Object.keys(process.env)) {
-    if (/^(npm_(package_|lifecycle_|config_local_prefix)|INIT_CWD$)/.test(key)) delete process.env[key];
+    if (/^(npm_(package_|lifecycle_|config_(local_|global_)?prefix$)|INIT_CWD$)/.test(key))
+      delete process.env[key];
   }
   const ourTools = join(root, "node_modules", ".bin");
   const path = (process.env.PATH ?? "").split(delimiter);
