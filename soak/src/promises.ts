@@ -48,8 +48,11 @@ export async function checkMessages({ repo, acknowledged }: World): Promise<void
 }
 
 /** Checks that each run's finished steps are in its worktree or on a ref, and returns the interrupted ones. */
-export async function checkRuns({ repo, runLines }: World): Promise<string[]> {
-  const host = new BackgroundRuns({ cwd: repo.dir, stateDir: repo.path(STATE_DIR) });
+export async function checkRuns({ repo, userState, runLines }: World): Promise<string[]> {
+  // The agent keeps its runs in a folder of the user's state directory, once it has had one.
+  const agents = join(userState, "handrail", "agents");
+  const [folder = "none"] = existsSync(agents) ? readdirSync(agents) : [];
+  const host = new BackgroundRuns({ cwd: repo.dir, stateDir: join(agents, folder) });
   try {
     const resumable = (await host.scanResumeCandidates()).filter(({ canResume }) => canResume);
     const runs = await host.list();

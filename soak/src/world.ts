@@ -11,7 +11,7 @@ export class World {
   readonly repo: Repo = tmpRepo(
     Object.fromEntries(SHARED_FILES.map((file) => [file, `${ANCHORS.join("\n")}\n`])),
   );
-  /** Holds the worktrees. It is in the environment of every process that the agent starts, and so names them. */
+  /** Holds the runs. It is in the environment of every process that the agent starts, and so names them. */
   readonly userState: string = tmpWorkspace("soak-state");
   readonly dice: Dice;
   readonly personLines = new Set<string>();
