@@ -24,6 +24,22 @@ test.each([
   expect(repo.read("later.txt")).toBe("the person's\n");
 });
 
+test("an earlier session's call that never ended does not make undo pick that session", async () => {
+  const repo = dirtyRepo();
+  for (const session of ["earlier", "latest"]) {
+    const { shell } = payloads("claude", repo.dir, session);
+    await sendEvent("claude", shell("make").before);
+    repo.write({ [session]: "" });
+    await sendEvent("claude", shell("make").after);
+    if (session === "earlier") await sendEvent("claude", shell("make", "cancelled").before);
+  }
+  repo.write({ mine: "" });
+
+  expect(await handrailJson(repo.dir, "diff")).toMatchObject({ id: "latest", paths: ["latest"] });
+  expect(await handrailJson(repo.dir, "undo")).toMatchObject({ id: "latest", paths: ["latest"] });
+  expect([repo.exists("earlier"), repo.exists("mine")]).toEqual([true, true]);
+});
+
 test("a failed command's edits are the agent's too", async () => {
   const repo = dirtyRepo();
   const { before, after } = payloads("claude", repo.dir).shell("touch a; false");
