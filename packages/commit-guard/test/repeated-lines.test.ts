@@ -72,3 +72,17 @@ test("the person's staged block keeps the lines that a draft of the agent's also
   await s.commit();
   expect(s.inIndex("f")).toBe(staged + b + ok("c", call("edited")));
 });
+
+test("the agent's line keeps its place when the person stages all of theirs", async () => {
+  const rest = ok("b", check("inB") + call("bWork"));
+  const s = scene({ f: fn("a", check("old") + call("work")) + rest + c });
+  await s.tool({ f: fn("a", check("old") + call("work") + call("added")) + rest + c });
+  s.repo.write({ f: fn("a", check("old") + call("work") + call("added")) + c });
+  await s.tool({ f: fn("a", check("old") + call("work") + call("added")) + ok("c", call("edited")) });
+  s.repo.write({ f: fn("a", check("old") + check("mine") + call("work")) + c });
+  s.repo.git("add", "f");
+  const both = fn("a", check("old") + check("mine") + call("work") + call("added")) + ok("c", call("edited"));
+  s.repo.write({ f: both });
+  await s.commit();
+  expect(s.inIndex("f")).toBe(both);
+});

@@ -36,6 +36,9 @@ export function advance(
   const hunks = diffLines(textsOf(lines, side), texts);
   if (hunks.length === 0) return lines;
   if (sameTexts(texts, textsOf(lines, other))) return texts.map(unchanged);
+  // When someone stages or commits exactly their own lines, a new diff could only cut those differently.
+  const landed = side === "inHead" && withCommitted(lines, by);
+  if (landed && sameTexts(texts, textsOf(landed, side))) return cancelOut(landed, lines);
   const { spliced, splices } = applyHunks(lines, side, hunks, by);
   const result = cancelOut(spliced, lines);
   const runOf = new Map<Line, Line[]>();
@@ -51,6 +54,11 @@ export function advance(
   return owners.size === 0
     ? result
     : result.map((line) => (owners.has(line) ? { ...line, by: owners.get(line) } : line));
+}
+
+/** The lines once HEAD has taken all of one owner's differences. */
+function withCommitted(lines: readonly Line[], owner: Owner): Line[] {
+  return lines.flatMap((line) => (line.by !== owner ? line : line.onDisk ? unchanged(line.text) : []));
 }
 
 function applyHunks(
