@@ -1,5 +1,6 @@
 import { readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { findCheckoutRoot } from "@handrail/commit-guard";
 
 const MAX_LINKS = 40;
 
@@ -19,12 +20,12 @@ export function exists(path: string): Promise<boolean> {
 
 /** The folders from the root of the checkout down to `folder`, found without git. Outside one, only `folder`. */
 export async function foldersFromCheckoutRoot(folder: string): Promise<string[]> {
-  const folders: string[] = [];
-  for (let current = folder; current !== folders[0]; current = dirname(current)) {
-    folders.unshift(current);
-    if (await exists(join(current, ".git"))) return folders;
-  }
-  return [folder];
+  const root = await findCheckoutRoot(folder);
+  if (root === null) return [folder];
+  const names = relative(root, await realpath(folder))
+    .split(sep)
+    .filter(Boolean);
+  return [root, ...names.map((_, depth) => join(root, ...names.slice(0, depth + 1)))];
 }
 
 /** `realpath` for a path whose end is missing. A dangling link is followed too, as a write would follow it. */
