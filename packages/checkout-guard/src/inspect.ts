@@ -35,7 +35,7 @@ export async function inspect<Answer>(
   signal?.throwIfAborted();
   const cwd = resolve(context.cwd);
   const trail = new Trail();
-  const disk = new Disk(trail, { cwd, roots });
+  const disk = new Disk(trail, { cwd, roots, ceilings: env.GIT_CEILING_DIRECTORIES });
   const evidence = { cwd, home: env.HOME, disk, trail };
   if (Buffer.byteLength(command) > MAX_TEXT_BYTES) {
     return judge({ kind: "limit", reason: "it is longer than 1 MiB" }, evidence);

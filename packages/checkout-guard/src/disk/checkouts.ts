@@ -6,7 +6,7 @@ import { isSame, joinPath } from "./paths.js";
 export async function checkoutAt(disk: Disk, path: string): Promise<string | undefined> {
   for (let folder = (await disk.find(path)).path; folder.startsWith("/"); folder = dirname(folder)) {
     if ((await disk.kindOf(joinPath(folder, ".git"))) !== "absent") return folder;
-    if (folder === "/") break;
+    if (folder === "/" || disk.isCeiling(dirname(folder))) break;
   }
   return undefined;
 }

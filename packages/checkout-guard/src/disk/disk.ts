@@ -16,6 +16,14 @@ const MAX_PATH = 4096;
 /** How many levels of a path are looked up at once. */
 const MAX_PREFETCH = 16;
 
+/** What the caller says of the disk. Its `cwd` and `roots` exist. */
+interface Given {
+  cwd?: string;
+  roots?: readonly string[];
+  /** The value of `GIT_CEILING_DIRECTORIES`. */
+  ceilings?: string;
+}
+
 /**
  * The file system as the command would find it: the real one, read on demand, with the command's own changes laid
  * over it in memory. It lives for one check, so nothing in it can go stale.
@@ -29,10 +37,9 @@ export class Disk {
 
   readonly #writes: { path: string; text: string; append: boolean }[] = [];
   #written: Promise<void> | undefined;
-  #given: { cwd?: string; roots?: readonly string[] };
+  #given: Given;
 
-  /** `given` has the folders that the caller says exist. */
-  constructor(trail: Trail, given: { cwd?: string; roots?: readonly string[] } = {}) {
+  constructor(trail: Trail, given: Given = {}) {
     this.#given = given;
     this.#trail = trail;
   }
@@ -45,6 +52,13 @@ export class Disk {
   /** Whether a path is known to be in a checkout without a look at the disk. */
   isGivenRoot(path: string): boolean {
     return this.#given.roots?.includes(path) ?? false;
+  }
+
+  /** Whether git, looking upwards for a repository, stops before this folder. */
+  isCeiling(folder: string): boolean {
+    return (
+      this.#given.ceilings?.split(":").some((ceiling) => ceiling.replace(/(?<=.)\/$/, "") === folder) ?? false
+    );
   }
 
   /** Follows an absolute path through `..` and symlinks; through a last one only with `follow`. */
