@@ -1,5 +1,4 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { currentOwner, withLock } from "@handrail/durable-file";
@@ -47,7 +46,7 @@ async function hold<T>(path: string, turn: string, work: () => Promise<T>): Prom
   // Node announces each child in its starter's context, just before the child has a pid.
   const onChild = (message: unknown): void => {
     if (enclosing.getStore()?.includes(turn)) return;
-    const child = (message as { process: ChildProcess }).process;
+    const child = (message as { process: { pid?: number } }).process;
     queueMicrotask(() => child.pid && note.addOutsider(child.pid));
   };
   heldHere.add(turn);
