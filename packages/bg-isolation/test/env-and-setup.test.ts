@@ -15,10 +15,24 @@ function repoWithEnv(list: string | Uint8Array = ".env\n"): Repo {
 test.each([
   ["plain", ".env\n"],
   ["saved on Windows", "\ufeff.env\r\n# secrets\r\n\r\n"],
+  ["saved with CR line ends", "\ufeff# secrets\r.env\r*.key\r!other.key\r"],
   ["without a final newline", "/.e*"],
 ])("only the ignored files in a list that is %s are copied", async (_, list) => {
   const result = await finished(hostIn(repoWithEnv(list).dir), "cat .env; test ! -e other.key");
   expect(result).toMatchObject({ status: "completed", summary: "SECRET=1\n", canApply: false });
+});
+
+test.each(["\n", "\r"])("a workspace's list with %j line ends refines the one at the top", async (end) => {
+  const repo = tmpRepo({
+    ".gitignore": "*.key\n*.env\n",
+    ".worktreeinclude": "*.key\n",
+    "[app]/.worktreeinclude": ["/top.env", "any.env  ", "!no.key", ""].join(end),
+  });
+  const inApp = ["top.env", "deep/top.env", "deep/any.env", "no.key"].map((name) => `[app]/${name}`);
+  repo.write(Object.fromEntries(["any.env", "no.key", ...inApp].map((path) => [path, "x"])));
+  const task = "cd ..; git ls-files --others --ignored --exclude-standard";
+  const { summary } = await finished(hostIn(`${repo.dir}/[app]`), task);
+  expect(summary).toBe("[app]/deep/any.env\n[app]/top.env\nno.key\n");
 });
 
 test("a list in UTF-16 fails the start, and says why", async () => {

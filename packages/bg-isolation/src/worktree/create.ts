@@ -30,7 +30,7 @@ export async function createWorktree(run: IsolatedRun): Promise<Contents> {
   const edits = run.saved?.work
     ? { carried: [] }
     : await takeEdits(run, entries, request.carryUncommitted ?? true);
-  const included = await listIncluded(worktree, entries);
+  const included = await listIncluded(person, worktree, entries);
   await copyFiles(worktree, included);
   await mkdir(join(worktree.path, worktree.prefix), { recursive: true });
   return { ...edits, included };
