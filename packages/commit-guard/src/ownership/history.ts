@@ -1,5 +1,6 @@
 import { type Content, linesOf, sameContent } from "./content.js";
 import { findLost, type Ghost, recall } from "./ghosts.js";
+import { type Landing, landed, landingsSince, writingsOf } from "./landings.js";
 import { involvesAgent, type Line, type Owner, runsOf, textsOf } from "./line.js";
 import { change, cleanWeave, ownersOf, reassign, type Weave } from "./weave.js";
 
@@ -9,6 +10,7 @@ export class History {
   #ghosts: Ghost[] = [];
   /** The owners that each earlier content of the working file had. */
   readonly #seen = new Map<string, Weave>();
+  #landings: Landing[] = [];
 
   constructor(head: Content | null) {
     this.weave = cleanWeave(head);
@@ -18,6 +20,12 @@ export class History {
   get isSettled(): boolean {
     const isPersons = [...ownersOf(this.weave)].every((owner) => owner === "person");
     return isPersons && this.#ghosts.every(({ by, lostTo }) => by === lostTo);
+  }
+
+  /** The earlier contents of HEAD, a return to which may uncommit lines of the agent's. */
+  get earlierHeads(): (Content | null)[] {
+    const last = this.#landings.findLastIndex(({ weave }) => [...ownersOf(weave)].some(involvesAgent));
+    return this.#landings.slice(0, last + 1).map(({ weave }) => weave.inHead);
   }
 
   /** The working file changed. */
@@ -46,7 +54,35 @@ export class History {
 
   /** HEAD changed. */
   moveHead(content: Content | null, by: Owner): void {
+    if (!sameContent(this.weave.inHead, content)) this.#landings.push({ weave: this.weave, head: content });
     this.weave = this.withHead(content, by);
+  }
+
+  /** A step wrote the file, and may have committed it too. */
+  writeAndCommit(head: Content | null, content: Content | null, by: Owner): void {
+    if (!sameContent(this.weave.inHead, head)) {
+      const fork = new History(null);
+      [fork.weave, fork.#ghosts] = [this.weave, this.#ghosts];
+      for (const [key, weave] of this.#seen) fork.#seen.set(key, weave);
+      fork.write(content, by);
+      this.#landings.push({ weave: fork.weave, head });
+      this.weave = this.withHead(head, by);
+    }
+    this.write(content, by);
+  }
+
+  /** If HEAD held this before it took lines of the agent's, returns to it. What was committed since gets its owners back. */
+  uncommit(head: Content | null): boolean {
+    const undone = sameContent(this.weave.inHead, head) ? [] : landingsSince(this.#landings, head);
+    const [first, ...later] = undone.map(landed);
+    if (!first) return false;
+    const fork = new History(head);
+    fork.weave = first;
+    for (const [content, by] of [...later, this.weave].flatMap(writingsOf)) fork.write(content, by);
+    this.weave = fork.weave;
+    this.#ghosts = [...this.#ghosts, ...fork.#ghosts];
+    this.#landings = this.#landings.slice(0, -undone.length);
+    return true;
   }
 
   /** HEAD and the working file both changed during a step. Only what the move does not explain is the step's. */

@@ -51,12 +51,11 @@ export async function replay(contents: Contents, path: string, edits: Edit[], no
     const after = await contentOf(edit.after);
     for (const { base, version } of edit.parked ?? [])
       history.expect(await contentOf(base), await contentOf(version), after);
-    if (edit.headMove) {
-      history.followHead(headIn(edit.heads[1]), after, edit.owner);
-    } else {
-      history.moveHead(headIn(edit.heads[1]), edit.owner);
-      history.write(after, edit.owner);
-    }
+    const head = headIn(edit.heads[1]);
+    if (edit.headMove && history.uncommit(head)) history.write(after, edit.owner);
+    else if (edit.untouched) history.moveHead(head, "person");
+    else if (edit.headMove) history.followHead(head, after, edit.owner);
+    else history.writeAndCommit(head, after, edit.owner);
     if (edit.exposed && edit.owner === "agent") history.expose();
     if (edit.reversal) history.forgetAgent();
     for (const { text, by } of history.weave.lines)

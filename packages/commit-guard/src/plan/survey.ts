@@ -3,7 +3,7 @@ import { within } from "../checkout/paths.js";
 import { nestedRootFinder } from "../snapshot/nested.js";
 import { Reader } from "../snapshot/reader.js";
 import { filesOf, type Snapshot, type SnapshotFile } from "../snapshot/snapshot.js";
-import { NO_FILE, type Version, versionOf } from "../snapshot/version.js";
+import { contentKey, NO_FILE, type Version, versionOf } from "../snapshot/version.js";
 import type { Ledger } from "../state/ledger.js";
 import type { AgentRecord, Edit } from "../state/record.js";
 import type { Look } from "../steps/boundary.js";
@@ -97,8 +97,11 @@ export async function survey(ledger: Ledger, look: Look): Promise<Survey> {
     if (
       played.history.isSettled &&
       edits.every(({ awaits, rivals }) => !isOpen(ledger, awaits) && !isOpen(ledger, rivals))
-    )
+    ) {
       settled.push(edits);
+      const heads = played.history.earlierHeads.map((content) => content?.id ?? contentKey(NO_FILE));
+      if (heads.length > 0) for (const edit of edits) edit.reopenAt = heads;
+    }
     return [{ path, edits, version, ...played }];
   });
   if (settled.length > 0) await ledger.change();

@@ -31,13 +31,15 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
     const ignored = isLoose && wasIgnored(path) && !exposed && !named.has(path);
     let before = listed ?? (then.askedGit ? versionOf(tracked) : NO_FILE);
     if (!listed && exposed) before = await beforeExposure(reader, path, after, then.clock);
-    if (sameVersion(before, after) && !exposed) return [];
+    const edit: Edit = { path, before, after, at, heads, owner: "unknown" };
+    const headMove = move && { from: versionOf(move.from), to: versionOf(move.to) };
+    if (sameVersion(before, after) && !exposed)
+      return headMove && newFiles.has(path) ? [{ ...edit, headMove, untouched: true }] : [];
     // What a build makes or grows among the ignored files is not work to take back.
     if (isIgnored(path) && !named.has(path) && isLoose) {
       if (!listed || (before.kind === "unread" && after.kind !== "absent")) return [];
     }
-    const edit: Edit = { path, before, after, at, heads, owner: "unknown" };
-    if (move && !onlyCommitted) edit.headMove = { from: versionOf(move.from), to: versionOf(move.to) };
+    if (headMove && !onlyCommitted) edit.headMove = headMove;
     return [{ ...edit, ...(exposed && { exposed }), ...(ignored && { ignored, settled: true }) }];
   };
 
@@ -49,7 +51,11 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
       editOf,
     )
   ).flat();
-  await markArrivals(reader, edits, then.clock);
+  await markArrivals(
+    reader,
+    edits.filter(({ untouched }) => !untouched),
+    then.clock,
+  );
 
   // What was ignored and not stored cannot be brought back, and an undo must say so.
   const unstored = then.ignored.filter((path) => !oldFiles.has(path) && !isIgnored(path) && isInScope(path));

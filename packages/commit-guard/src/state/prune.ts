@@ -38,10 +38,10 @@ export async function prune(checkout: Checkout, steps: OpenStep[]): Promise<void
   }
 }
 
-function versionsIn({ edits, undone, bystanders }: AgentRecord): Version[] {
+function versionsIn({ edits, undone, bystanders, shelved = [] }: AgentRecord): Version[] {
   return [
     ...[...edits, ...undone.flat()].flatMap(({ before, after }) => [before, after]),
     ...edits.flatMap(({ parked = [] }) => parked.flatMap(({ base, version }) => [base, version])),
-    ...bystanders.map(({ version }) => version),
+    ...[...bystanders, ...shelved].map(({ version }) => version),
   ];
 }

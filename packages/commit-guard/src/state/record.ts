@@ -36,11 +36,15 @@ export interface Edit extends Change {
   ignored?: true;
   /** Git ignored the file before the step and no longer does. */
   exposed?: true;
+  /** The working file stayed as it was. */
+  untouched?: true;
   /** Made by `undo`. */
   reversal?: true;
   uncertain?: true;
   /** It no longer bears on who owns which line, and is kept for `undo` alone. */
   settled?: true;
+  /** The contents of the file in HEAD to which a step's `git reset` would make a settled edit count again. */
+  reopenAt?: string[];
 }
 
 /** A file with the person's work that a step left alone, but could have copied. */
@@ -65,6 +69,8 @@ export interface AgentRecord {
   /** The files that an unfinished undo set out to write. */
   undoing?: string[];
   bystanders: Bystander[];
+  /** The bystanders of settled edits that may count again. */
+  shelved?: Bystander[];
   /** The stashes and staged blobs that the agent's own steps made. */
   ownObjects: string[];
 }
@@ -106,12 +112,22 @@ export function writeRecord(checkout: Checkout, record: AgentRecord): Promise<vo
   const units = new Set(record.edits.flatMap(({ unit }) => unit ?? []));
   const kept = new Set([...units].sort((a, b) => a - b).slice(-MAX_UNITS));
   for (const edit of record.edits) if (edit.unit !== undefined && !kept.has(edit.unit)) edit.unit = undefined;
-  const edits = record.edits.filter(({ settled, unit }) => !settled || unit !== undefined);
+  const isSpent = ({ settled, unit }: Edit): boolean => settled === true && unit === undefined;
+  const edits = record.edits.filter((edit) => !isSpent(edit));
+  // A part of a file's edits could tell another story than all of them: a pop without its stash.
+  const cut = new Set(record.edits.filter(isSpent).map(({ path }) => path));
+  for (const edit of edits) if (cut.has(edit.path)) edit.reopenAt = undefined;
+  const isAtRest = edits.every(({ settled }) => settled);
+  const since = edits.some(({ reopenAt }) => reopenAt) ? (edits[0]?.at ?? 0) : Number.POSITIVE_INFINITY;
+  const shelved = [...(record.shelved ?? []), ...(isAtRest ? record.bystanders : [])].filter(
+    ({ at }) => at >= since,
+  );
   return writeJson(recordFile(checkout, record.id), "record", {
     ...record,
     edits,
     undone: record.undone.slice(-MAX_UNITS),
-    bystanders: edits.every(({ settled }) => settled) ? [] : record.bystanders.slice(-MAX_BYSTANDERS),
+    bystanders: isAtRest ? [] : record.bystanders.slice(-MAX_BYSTANDERS),
+    shelved: shelved.length > 0 ? shelved.slice(-MAX_BYSTANDERS) : undefined,
     ownObjects: record.ownObjects.slice(-MAX_OWN_OBJECTS),
   });
 }

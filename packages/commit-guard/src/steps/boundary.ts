@@ -7,6 +7,7 @@ import { type Scope, type Snapshot, takeSnapshot } from "../snapshot/snapshot.js
 import { type Ledger, withLedger } from "../state/ledger.js";
 import type { Edit } from "../state/record.js";
 import { noteBystanders } from "./bystanders.js";
+import { reopenEdits } from "./resets.js";
 import { encloses, type OpenStep, type Standing, standingOf } from "./step.js";
 
 /** Takes a snapshot of a scope, or returns the one that this boundary has taken already. */
@@ -71,16 +72,23 @@ async function recordEdits(
   step.parked = step.parked.concat(parkedBetween(then, now));
   step.baseline = now;
   step.changed = [
-    ...new Set([...step.changed, ...found.filter(({ ignored }) => !ignored).map(({ path }) => path)]),
+    ...new Set([
+      ...step.changed,
+      ...found.filter(({ ignored, untouched }) => !ignored && !untouched).map(({ path }) => path),
+    ]),
   ];
   // Of several open steps of one agent, the first to watch a path records its edit for them all.
-  const edits = found.filter(
+  const own = found.filter(
     ({ path }) =>
       watchers.find((each) => each.step.record === step.record && each.covers(path))?.step === step,
   );
-  if (edits.length === 0) return;
+  if (own.length === 0) return;
 
   const record = await ledger.change(step.record);
+  // A move of HEAD under a file matters only if the agent has written to that file.
+  const written = new Set(record.edits.map(({ path }) => path));
+  const edits = own.filter(({ path, untouched }) => !untouched || written.has(path));
+  reopenEdits(record, edits);
   await noteParked(ledger, record, edits, then, now);
   noteBystanders(record, edits, then);
   for (const edit of edits) {

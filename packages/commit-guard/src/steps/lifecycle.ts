@@ -79,7 +79,7 @@ async function confirm(ledger: Ledger, step: OpenStep): Promise<void> {
   record.ownObjects = record.ownObjects.concat(step.parked.splice(0));
   for (const edit of edits) Object.assign(edit, { owner: "agent", awaits: undefined });
   if (edits.length > 0) record.lastActivity = Date.now();
-  if (edits.some(({ ignored }) => !ignored)) record.undone = [];
+  if (edits.some(({ ignored, untouched }) => !ignored && !untouched)) record.undone = [];
 }
 
 /** Starts a new undo unit, and gives up the agent's steps that still wait for `end`. */

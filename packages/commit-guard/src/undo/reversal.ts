@@ -7,7 +7,7 @@ import type { Change, Edit } from "../state/record.js";
 import { loadStates, type StateOf } from "./states.js";
 
 /** A change to take back. */
-type Reversible = Change & Pick<Edit, "headMove" | "ignored">;
+type Reversible = Change & Pick<Edit, "headMove" | "ignored" | "untouched">;
 
 /** One file to write. */
 export interface Write {
@@ -31,7 +31,12 @@ export interface Reversal {
 
 /** Works out the files without these changes, and with all that was written since. Writes nothing. */
 export async function planReversal(ledger: Ledger, changes: Reversible[]): Promise<Reversal> {
-  const chains = [...groupBy(changes, ({ path }) => path)].map(([path, chain]) => ({
+  const chains = [
+    ...groupBy(
+      changes.filter(({ untouched }) => !untouched),
+      ({ path }) => path,
+    ),
+  ].map(([path, chain]) => ({
     path,
     chain: joinChain(chain),
   }));
