@@ -8,7 +8,7 @@ export interface Changes {
   conflicts: string[];
   /** Files with changes of unknown ownership. */
   unclaimed: string[];
-  /** Submodules and nested repositories that the agent changed, and files too large to record. */
+  /** Submodules and nested repositories that the agent changed, and its changes to the index alone. */
   skipped: string[];
   /** Whether some of this comes from a step marked `uncertain`, so that the person should look first. */
   uncertain: boolean;

@@ -59,3 +59,36 @@ test("staged lines that the agent checks out stay the person's", async () => {
   await s.commit();
   expect([s.inHead("f"), s.inIndex("f")]).toEqual(["a b c A", "Staged b c A"].map(lines));
 });
+
+test.each([
+  "git rm -q --cached f",
+  "git rm -q --cached f; echo f >> .git/info/exclude",
+  "git update-index --chmod=+x f",
+])("`%s` in a step is listed as skipped for as long as it is staged", async (command) => {
+  const s = scene({ f: "f\n", g: "g\n", mine: "mine\n" });
+  s.repo.sh("git rm -q --cached mine; echo P >> f");
+  await s.agent(command);
+  expect(await s.guard.commit("m")).toEqual({ status: "nothing", skipped: ["f"] });
+  expect(await s.guard.personsWork()).toEqual(["f", "mine"]);
+  await s.agent("echo A >> g");
+  expect(await s.guard.commit("m")).toMatchObject({ paths: ["g"], skipped: ["f"] });
+  s.repo.git("reset", "-q");
+  expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
+});
+
+test.each([
+  ["git update-index --chmod=+x f"],
+  ["chmod +x f; git update-index --chmod=+x f"],
+  ["chmod +x f", "git update-index --chmod=+x f"],
+  ["echo A >> f", "git update-index --chmod=+x f"],
+  ["git update-index --chmod=+x f", "echo A >> f"],
+])("with core.fileMode off, a mode that a step stages is committed: %s, %s", async (...steps) => {
+  const s = scene({ f: "f\n" });
+  s.repo.git("config", "core.fileMode", "false");
+  for (const step of steps) await s.agent(step);
+  expect(await s.guard.commit("m")).toMatchObject({ paths: ["f"], skipped: [] });
+  expect([s.repo.git("ls-tree", "--format=%(objectmode)", "HEAD"), s.repo.status()]).toEqual([
+    "100755\n",
+    [],
+  ]);
+});

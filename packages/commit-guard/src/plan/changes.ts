@@ -36,7 +36,7 @@ export async function readPersonsWork(checkout: Checkout): Promise<string[]> {
   const { plan, found } = await readPlan(checkout);
   const agents = new Set([
     ...plan.files.filter(({ whole }) => whole).map(({ path }) => path),
-    ...plan.skipped,
+    ...found.nested,
   ]);
   // The agent may have staged a draft and then taken it back on disk.
   for (const { path, history } of found.files) {

@@ -64,8 +64,16 @@ export async function planCommit(survey: Survey, { include, exclude }: Choice): 
     files: files.filter(({ path }) => !blocked.has(path)).sort((a, b) => (a.path < b.path ? -1 : 1)),
     conflicts: [...conflicts, ...blocked],
     unclaimed,
-    skipped: survey.nested,
+    skipped: [...survey.nested, ...findIndexOnly(survey).filter((path) => !isExcluded(path))],
   };
+}
+
+/** The files that a step changed in the index in a way that no commit of working files takes. */
+function findIndexOnly({ record, files }: Survey): string[] {
+  // Where git does not trust the disk's modes, the staged one is the working file's too.
+  const modes = new Map(files.map(({ path, history }) => [path, history.weave.onDisk?.mode]));
+  const left = record.indexOnly?.filter(({ path, mode }) => !modes.has(path) || modes.get(path) !== mode);
+  return [...new Set(left?.map(({ path }) => path))];
 }
 
 /** The agent's lines on top of HEAD, and on top of what is staged. */

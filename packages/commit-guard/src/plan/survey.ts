@@ -104,7 +104,12 @@ export async function survey(ledger: Ledger, look: Look): Promise<Survey> {
     }
     return [{ path, edits, version, ...played }];
   });
-  if (settled.length > 0) await ledger.change();
+  const stillStaged = record.indexOnly?.filter(({ path, mode }) => {
+    const file = dirty.get(path);
+    return file && file.index?.mode === mode && file.head?.mode !== mode;
+  });
+  if (settled.length > 0 || stillStaged?.length !== record.indexOnly?.length) await ledger.change();
+  record.indexOnly = stillStaged;
   for (const edit of settled.flat()) edit.settled = true;
   return { record, snapshot, dirty, files: files.flat(), nested: [...nested], contents, changedAt };
 }

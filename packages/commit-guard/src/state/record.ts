@@ -56,6 +56,12 @@ export interface Bystander {
   at: number;
 }
 
+/** A mode that a step set in the index alone. Without one, the step removed the file from the index. */
+export interface IndexChange {
+  path: string;
+  mode: string | undefined;
+}
+
 /** All that is known of one agent's work in one checkout. */
 export interface AgentRecord {
   id: string;
@@ -73,6 +79,7 @@ export interface AgentRecord {
   shelved?: Bystander[];
   /** The stashes and staged blobs that the agent's own steps made. */
   ownObjects: string[];
+  indexOnly?: IndexChange[];
 }
 
 const MAX_UNITS = 50;

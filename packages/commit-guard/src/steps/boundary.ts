@@ -8,6 +8,7 @@ import { type Ledger, withLedger } from "../state/ledger.js";
 import type { Edit } from "../state/record.js";
 import { noteBystanders } from "./bystanders.js";
 import { reopenEdits } from "./resets.js";
+import { indexOnlyBetween } from "./staging.js";
 import { encloses, type OpenStep, type Standing, standingOf } from "./step.js";
 
 /** Takes a snapshot of a scope, or returns the one that this boundary has taken already. */
@@ -77,6 +78,12 @@ async function recordEdits(
       ...found.filter(({ ignored, untouched }) => !ignored && !untouched).map(({ path }) => path),
     ]),
   ];
+  const indexOnly = indexOnlyBetween(then, now);
+  if (indexOnly.length > 0) {
+    const record = await ledger.change(step.record);
+    record.indexOnly = [...(record.indexOnly ?? []), ...indexOnly];
+    record.lastActivity = Math.max(record.lastActivity, step.startedAt);
+  }
   // Of several open steps of one agent, the first to watch a path records its edit for them all.
   const own = found.filter(
     ({ path }) =>
