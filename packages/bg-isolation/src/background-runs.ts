@@ -1,6 +1,6 @@
 import { checkHostOptions, demand, toRequest } from "./api/check.js";
 import type { BackgroundRunsOptions } from "./api/host-options.js";
-import type { ScheduleOptions, StartOptions, WaitOptions } from "./api/options.js";
+import type { CallOptions, ScheduleOptions, StartOptions, WaitOptions } from "./api/options.js";
 import type {
   ApplyResult,
   CancelResult,
@@ -16,6 +16,7 @@ import type {
 import { Host } from "./host/host.js";
 import { catchUp, scanResumeCandidates } from "./host/recover.js";
 import { reportRun } from "./host/report.js";
+import { stoppable } from "./host/stoppable.js";
 import { cancelRun, waitForRun } from "./host/wait.js";
 import { describeSchedule } from "./journal/describe.js";
 import type { Run } from "./journal/state.js";
@@ -47,7 +48,12 @@ export class BackgroundRuns<Meta = unknown> {
   /** Records a run, makes its worktree if it is to have one, and queues it. */
   async start(options: StartOptions<Meta>): Promise<StartResult> {
     this.#demandExecute();
-    return this.#host.track(startRun(this.#host, toRequest(options, this.#host.options)));
+    const request = toRequest(options, this.#host.options);
+    return this.#host.track(
+      stoppable("The start", { signal: options.signal }, (signal) =>
+        startRun(this.#host, request, { signal }),
+      ),
+    );
   }
 
   /** Resolves when the run has ended, and at once if it has already or does not exist. */
@@ -82,18 +88,18 @@ export class BackgroundRuns<Meta = unknown> {
   }
 
   /** The change that a run made, without the person's edits that it started from. */
-  async diff(runId: string): Promise<DiffResult> {
-    return this.#host.track(diffRun(this.#host, checkId(runId)));
+  async diff(runId: string, options: CallOptions = {}): Promise<DiffResult> {
+    return this.#actOn(runId, options, diffRun);
   }
 
   /** Merges a run's change into the person's files, all or nothing. The branch stays until `discard`. */
-  async apply(runId: string): Promise<ApplyResult> {
-    return this.#host.track(applyRun(this.#host, checkId(runId)));
+  async apply(runId: string, options: CallOptions = {}): Promise<ApplyResult> {
+    return this.#actOn(runId, options, applyRun);
   }
 
   /** Deletes an ended run's work, and acknowledges it. The edits of a run in place stay. */
-  async discard(runId: string): Promise<DiscardResult> {
-    return this.#host.track(discardRun(this.#host, checkId(runId)));
+  async discard(runId: string, options: CallOptions = {}): Promise<DiscardResult> {
+    return this.#actOn(runId, options, discardRun);
   }
 
   /** This workspace's interrupted runs. Also finishes clean-ups that a crash cut short. Runs no git. */
@@ -102,9 +108,9 @@ export class BackgroundRuns<Meta = unknown> {
   }
 
   /** Queues an interrupted run of this workspace again, under the same id and with its partial work. */
-  async resume(runId: string): Promise<StartResult> {
+  async resume(runId: string, options: CallOptions = {}): Promise<StartResult> {
     this.#demandExecute();
-    return this.#host.track(resumeRun(this.#host, checkId(runId)));
+    return this.#actOn(runId, options, resumeRun);
   }
 
   /** Stores a schedule and gives its id. It fires while some host of this workspace has its scheduler on. */
@@ -147,6 +153,15 @@ export class BackgroundRuns<Meta = unknown> {
     const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
     const runs = [...this.#host.journal.state.runs.values()];
     return runs.filter((run) => run.phase !== "opening" && (all || run.cwd === workspace));
+  }
+
+  #actOn<T>(
+    runId: string,
+    options: CallOptions,
+    action: (host: Host, runId: string, signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const what = `The call on run ${checkId(runId)}`;
+    return this.#host.track(stoppable(what, options, (signal) => action(this.#host, runId, signal)));
   }
 
   #demandExecute(): void {

@@ -1,5 +1,6 @@
 export type { BackgroundRunsOptions } from "./api/host-options.js";
 export type {
+  CallOptions,
   Execute,
   Isolation,
   RunContext,

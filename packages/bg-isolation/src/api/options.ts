@@ -47,13 +47,15 @@ export interface StartOptions<Meta = unknown> extends RunSettings {
   isolation?: Isolation | "auto";
   /** The caller's JSON, given back with the run. */
   meta?: Meta;
+  /** Stops the start, which then leaves nothing behind. It has no hold on a run that has started. */
+  signal?: AbortSignal;
 }
 
 /** When a schedule fires. `at` is a Date, milliseconds since 1970, or an ISO 8601 time. */
 export type When = { cron: string } | { everyMs: number } | { at: Date | number | string };
 
 /** What `schedule` takes. */
-export interface ScheduleOptions<Meta = unknown> extends StartOptions<Meta> {
+export interface ScheduleOptions<Meta = unknown> extends Omit<StartOptions<Meta>, "signal"> {
   when: When;
   /** An IANA name, for `cron` and for an `at` without an offset. Default: this machine's. */
   timeZone?: string;
@@ -61,6 +63,12 @@ export interface ScheduleOptions<Meta = unknown> extends StartOptions<Meta> {
   missed?: "run" | "skip";
   /** Whether a slot fires while the previous run is still going. Default: false. */
   overlap?: boolean;
+}
+
+/** Bounds on a call. Either one makes it reject, unless it has reached the point from which it must finish. */
+export interface CallOptions {
+  signal?: AbortSignal;
+  timeoutMs?: number;
 }
 
 /** Bounds on a wait. Either one ends the wait and leaves the run alone. */

@@ -48,8 +48,8 @@ export class Host {
   }
 
   /** Runs `action` while no other process applies, resumes or discards this run. */
-  takeTurn<T>(runId: string, action: () => Promise<T>): Promise<T> {
-    return withLock(join(this.leases.dir, runId), action, { timeoutMs: TURN_TIMEOUT_MS });
+  takeTurn<T>(runId: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return withLock(join(this.leases.dir, runId), action, { timeoutMs: TURN_TIMEOUT_MS, signal });
   }
 
   /** Makes `close` wait for this call. */

@@ -24,15 +24,16 @@ export async function failStart(host: Host, order: Order, error: string): Promis
   return record(host, order, { cwd: order.cwd, open: () => Promise.reject(new Error(error)) });
 }
 
-async function record(host: Host, order: Order, site: Site): Promise<StartResult> {
+async function record(host: Host, { signal, ...order }: Order, site: Site): Promise<StartResult> {
   const { journal } = host;
   await journal.makeFolder();
   const lease = await host.leases.take();
   let result: StartResult | undefined;
   try {
+    signal?.throwIfAborted();
     await journal.append({ type: "created", ...order, ...site.record, lease: lease.id });
     const run = journal.state.runs.get(order.runId);
-    const error = run ? await open(host, run, site) : "Another host has fired this slot.";
+    const error = run ? await open(host, run, site, signal) : "Another host has fired this slot.";
     result =
       run && !error ? enqueue(host, { run, site, lease, resumed: false }) : { status: "failed", error };
     return result;
@@ -42,9 +43,9 @@ async function record(host: Host, order: Order, site: Site): Promise<StartResult
 }
 
 /** Opens the site, and gives the reason if that failed. */
-async function open(host: Host, run: Run, site: Site): Promise<string> {
+async function open(host: Host, run: Run, site: Site, signal?: AbortSignal): Promise<string> {
   try {
-    await site.open?.(run);
+    await site.open?.(run, signal);
     return "";
   } catch (cause) {
     const error = messageOf(cause);

@@ -11,7 +11,7 @@ import { CLOSED } from "./start.js";
 import { worktreeSite } from "./worktree-site.js";
 
 /** Queues an interrupted run again, in a worktree that holds its partial work. */
-export async function resumeRun(host: Host, runId: string): Promise<StartResult> {
+export async function resumeRun(host: Host, runId: string, signal: AbortSignal): Promise<StartResult> {
   if (host.closing.signal.aborted) return { ...CLOSED };
   const failed = (reason: string): StartResult => ({
     status: "failed",
@@ -21,12 +21,17 @@ export async function resumeRun(host: Host, runId: string): Promise<StartResult>
     await host.journal.refresh();
     const run = host.journal.state.runs.get(runId);
     if (!run) return failed("There is no such run.");
-    return await host.takeTurn(runId, async () => {
-      await catchUp(host);
-      const obstacle = await obstacleTo(host, run);
-      return obstacle === undefined && isIsolated(run) ? reopen(host, run) : failed(obstacle ?? "");
-    });
+    return await host.takeTurn(
+      runId,
+      async () => {
+        await catchUp(host);
+        const obstacle = await obstacleTo(host, run);
+        return obstacle === undefined && isIsolated(run) ? reopen(host, run, signal) : failed(obstacle ?? "");
+      },
+      signal,
+    );
   } catch (error) {
+    signal.throwIfAborted();
     return failed(messageOf(error));
   }
 }
@@ -42,7 +47,8 @@ async function obstacleTo(host: Host, run: Run): Promise<string | undefined> {
   return isIsolated(run) ? whyBranchMustStay(run) : undefined;
 }
 
-async function reopen(host: Host, run: IsolatedRun): Promise<StartResult> {
+async function reopen(host: Host, run: IsolatedRun, signal: AbortSignal): Promise<StartResult> {
+  signal.throwIfAborted();
   const { journal } = host;
   const { runId } = run;
   const site = worktreeSite(host, run.worktree);
@@ -52,7 +58,7 @@ async function reopen(host: Host, run: IsolatedRun): Promise<StartResult> {
   const lease = await host.leases.take();
   try {
     await journal.append({ type: "resumed", runId, lease: lease.id, fresh });
-    if (fresh) await site.open?.(run);
+    if (fresh) await site.open?.(run, signal);
   } catch (error) {
     const outcome = { status: "interrupted", error: messageOf(error) } as const;
     await journal.conclude({ type: "ended", runId, lease: lease.id, outcome });

@@ -10,6 +10,8 @@ export interface Order {
   request: RunRequest;
   /** The slot that it fills, if a schedule starts it. */
   fire?: Slot;
+  /** Stops the start. */
+  signal?: AbortSignal;
 }
 
 /** The folder in which a run works, and what must be done to it along the way. */
@@ -18,7 +20,7 @@ export interface Site {
   /** Goes into the run's first event. */
   record?: { worktree: Worktree; branch: string };
   /** Runs before `start` resolves. If it throws, it has left nothing behind. */
-  open?(run: Run): Promise<void>;
+  open?(run: Run, signal?: AbortSignal): Promise<void>;
   /** Runs in the run's pool slot, before `execute`. */
   prepare?(run: Run, signal: AbortSignal): Promise<void>;
   /** Runs however the run ends, and has the last word on the outcome. `straggler` is an `execute` that has not stopped. */

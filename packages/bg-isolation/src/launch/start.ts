@@ -3,9 +3,9 @@ import type { RunRequest } from "../api/check.js";
 import type { StartResult } from "../api/results.js";
 import { messageOf } from "../faults.js";
 import type { Host } from "../host/host.js";
-import type { Slot } from "../journal/events.js";
 import { runBackgroundInPlace } from "./in-place.js";
 import { runBackgroundAuto, runBackgroundIsolated } from "./isolated.js";
+import type { Order } from "./site.js";
 
 const LAUNCHERS = { none: runBackgroundInPlace, worktree: runBackgroundIsolated, auto: runBackgroundAuto };
 
@@ -20,15 +20,22 @@ export function newId(): string {
   return randomBytes(6).toString("hex");
 }
 
-/** Starts a run in the way that its request asks for. */
-export async function startRun(host: Host, request: RunRequest, fire?: Slot): Promise<StartResult> {
+/** Starts a run in the way that its request asks for. Rejects only if `signal` has stopped it. */
+export async function startRun(
+  host: Host,
+  request: RunRequest,
+  { fire, signal }: Pick<Order, "fire" | "signal">,
+): Promise<StartResult> {
   if (host.closing.signal.aborted) return { ...CLOSED };
+  let result: StartResult;
   try {
-    const order = { runId: newId(), cwd: await host.workspace(), request, fire };
-    return await LAUNCHERS[request.isolation](host, order);
+    const order = { runId: newId(), cwd: await host.workspace(), request, fire, signal };
+    result = await LAUNCHERS[request.isolation](host, order);
   } catch (error) {
     const reason = `Could not record the run in ${host.journal.dir}: ${messageOf(error)}`;
     if (fire) host.noticeOnce(reason);
-    return { status: "failed", error: reason };
+    result = { status: "failed", error: reason };
   }
+  if (result.status === "failed") signal?.throwIfAborted();
+  return result;
 }

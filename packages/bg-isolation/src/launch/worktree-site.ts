@@ -21,9 +21,10 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
   let contents: Contents | undefined;
   return {
     cwd: resolve(worktree.path, worktree.prefix),
-    async open(run: IsolatedRun) {
+    async open(run: IsolatedRun, signal) {
       try {
-        contents = await createWorktree(run);
+        contents = await createWorktree(run, signal);
+        signal?.throwIfAborted();
         await journal.append({ type: "opened", runId: run.runId, unseen: contents.unseen });
       } catch (cause) {
         const leftover = await abandon(host, run).then(
@@ -31,6 +32,11 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
           (error: unknown) =>
             `\nCleaning up ${worktree.path} and ${run.branch} failed too: ${messageOf(error)}`,
         );
+        if (signal?.aborted) {
+          // The caller gets only the signal's reason.
+          if (leftover) host.noticeOnce(`A start was stopped.${leftover}`);
+          throw new Error("It was stopped while its worktree was being made.", { cause });
+        }
         throw new Error(isolationFailure(messageOf(cause) + leftover), { cause });
       }
     },

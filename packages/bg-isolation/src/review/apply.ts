@@ -18,10 +18,10 @@ import { withChange } from "./ended-run.js";
 import { withEndingsOf } from "./line-endings.js";
 
 /** Merges a run's change into the files of the checkout that it came from. The index and HEAD are not touched. */
-export function applyRun(host: Host, runId: string): Promise<ApplyResult> {
-  return withChange(host, runId, async ({ run, baseline, work }): Promise<ApplyResult> => {
+export function applyRun(host: Host, runId: string, signal: AbortSignal): Promise<ApplyResult> {
+  return withChange(host, runId, signal, async ({ run, baseline, work }): Promise<ApplyResult> => {
     const { worktree, saved } = run;
-    const changes = await diffTrees(inRepository(worktree), baseline, work);
+    const changes = await diffTrees(inRepository(worktree, signal), baseline, work);
     const relative = (paths: string[]): string[] => fromWorkspace(worktree.prefix, paths);
     const submodules = new Set([
       ...changes.filter(isSubmodule).map(({ path }) => path),
@@ -33,8 +33,10 @@ export function applyRun(host: Host, runId: string): Promise<ApplyResult> {
     const { writes, conflicts } = await planMerge(
       worktree,
       changes.filter((change) => !isSubmodule(change)),
+      signal,
     );
     if (conflicts.length > 0) return { status: "conflict", paths: relative(conflicts) };
+    signal.throwIfAborted();
     const result = await writeAllOrNothing(worktree.root, writes);
     if (result.status === "conflict")
       return { status: "conflict", paths: relative(result.paths.map(decodePath)) };
@@ -52,6 +54,7 @@ function isSubmodule({ before, after }: TreeChange): boolean {
 function planMerge(
   worktree: Worktree,
   changes: TreeChange[],
+  signal: AbortSignal,
 ): Promise<{ writes: FileChange<Buffer>[]; conflicts: string[] }> {
   return withScratch(tmpdir(), async (dir) => {
     const [oldDir, newDir] = [join(dir, "before"), join(dir, "after")];
@@ -59,16 +62,19 @@ function planMerge(
       worktree,
       oldDir,
       changes.map(({ path, before }) => [path, before]),
+      signal,
     );
     await checkOut(
       worktree,
       newDir,
       changes.map(({ path, after }) => [path, after]),
+      signal,
     );
     const hasModes = await trustsModes(worktree);
     const writes: FileChange<Buffer>[] = [];
     const conflicts: string[] = [];
     for (const change of changes) {
+      signal.throwIfAborted();
       const path = encodePath(change.path);
       const current = await readState(worktree.root, path);
       const [base, theirs] = withEndingsOf(
@@ -93,8 +99,13 @@ async function trustsModes({ root }: Worktree): Promise<boolean> {
 }
 
 /** Writes blobs as git would in the person's checkout, through its filters, so that they compare with the files there. */
-async function checkOut({ root, head }: Worktree, dir: string, entries: Entry[]): Promise<void> {
-  const git = new Git(root, { GIT_INDEX_FILE: `${dir}.index` });
+async function checkOut(
+  { root, head }: Worktree,
+  dir: string,
+  entries: Entry[],
+  signal: AbortSignal,
+): Promise<void> {
+  const git = new Git(root, { GIT_INDEX_FILE: `${dir}.index` }, signal);
   const input = indexInfo(
     entries.filter(([, object]) => object),
     head,

@@ -20,25 +20,31 @@ interface Change {
 export async function withEndedRun<T>(
   host: Host,
   runId: string,
+  signal: AbortSignal,
   action: (run: Run) => Promise<T>,
 ): Promise<T | Refused> {
   await host.journal.refresh();
   const run = host.journal.state.runs.get(runId);
   if (!run) return { status: "refused", reason: `There is no run ${JSON.stringify(runId)}.` };
-  return host.takeTurn(runId, async (): Promise<T | Refused> => {
-    await catchUp(host);
-    if (run.phase === "ended") return action(run);
-    return { status: "refused", reason: `Run ${runId} has not ended. Wait for it, or cancel it.` };
-  });
+  return host.takeTurn(
+    runId,
+    async (): Promise<T | Refused> => {
+      await catchUp(host);
+      if (run.phase === "ended") return action(run);
+      return { status: "refused", reason: `Run ${runId} has not ended. Wait for it, or cancel it.` };
+    },
+    signal,
+  );
 }
 
-/** Runs `action` on a run's change. A folder that a crash or a failed save left is saved first. */
+/** Runs `action` on a run's change. A folder that a crash or a failed save left is saved first, whatever `signal` says. */
 export function withChange<T>(
   host: Host,
   runId: string,
+  signal: AbortSignal,
   action: (change: Change) => Promise<T>,
 ): Promise<T | Refused | { status: "nothing" }> {
-  return withEndedRun(host, runId, async (run): Promise<T | Refused | { status: "nothing" }> => {
+  return withEndedRun(host, runId, signal, async (run): Promise<T | Refused | { status: "nothing" }> => {
     if (run.discarded) return { status: "refused", reason: `Run ${runId} was discarded.` };
     if (!isIsolated(run)) return { status: "nothing" };
     const { path, commonDir } = run.worktree;

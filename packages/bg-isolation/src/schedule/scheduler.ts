@@ -67,7 +67,7 @@ export class Scheduler {
       const fire = { scheduleId, slot, nextAt: slotAfter(schedule, slot, now) };
       const reason = this.#reasonToSkip(schedule, slot, now);
       if (reason) await this.#host.journal.append({ type: "skipped", ...fire, reason });
-      else await startRun(this.#host, schedule.request, fire);
+      else await startRun(this.#host, schedule.request, { fire });
     } finally {
       this.#firing.delete(schedule);
     }

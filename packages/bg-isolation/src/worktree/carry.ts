@@ -19,6 +19,7 @@ export function locate(root: string, path: string): Buffer {
 export async function carryIn(
   worktree: Worktree,
   entries: StatusEntry[],
+  signal?: AbortSignal,
 ): Promise<{ carried: StatusEntry[]; unseen: string[] }> {
   const files = entries.filter(({ path, submodule }) => !submodule && !path.endsWith("/"));
   const tracked = files.filter(({ kind }) => kind !== "untracked");
@@ -34,6 +35,7 @@ export async function carryIn(
   await copyFiles(
     worktree,
     [...carried].filter((entry) => !isDeletion(entry)).map(({ path }) => path),
+    signal,
   );
   return {
     carried: [...carried],
@@ -56,8 +58,13 @@ async function withinLimits({ root, prefix }: Worktree, entries: StatusEntry[]):
 }
 
 /** Copies files and links from the checkout to the worktree. One that the person has just deleted is passed over. */
-export async function copyFiles({ root, path: top }: Worktree, paths: string[]): Promise<void> {
+export async function copyFiles(
+  { root, path: top }: Worktree,
+  paths: string[],
+  signal?: AbortSignal,
+): Promise<void> {
   for (const path of paths) {
+    signal?.throwIfAborted();
     const [from, to] = [locate(root, path), locate(top, path)];
     const stats = await unlessMissing(lstat(from));
     if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;

@@ -18,20 +18,18 @@ export interface Contents {
 const ADD_TRIES = 3;
 
 /** Makes the run's branch and worktree, with the person's edits or else the work of an earlier attempt. */
-export async function createWorktree(run: IsolatedRun): Promise<Contents> {
-  const { worktree, request } = run;
-  const person = new Git(worktree.root);
+export async function createWorktree(run: IsolatedRun, signal?: AbortSignal): Promise<Contents> {
+  const { worktree } = run;
+  const person = new Git(worktree.root, {}, signal);
   // Both are awaited to their end, so that a clean-up never races with the checkout.
-  const [status, checkout] = await Promise.allSettled([person.status(), checkOut(person, run)]);
+  const [status, checkout] = await Promise.allSettled([person.status(), checkOut(person, run, signal)]);
   if (checkout.status === "rejected") throw checkout.reason;
   if (status.status === "rejected") throw status.reason;
 
   const { entries } = status.value;
-  const edits = run.saved?.work
-    ? { carried: [] }
-    : await takeEdits(run, entries, request.carryUncommitted ?? true);
+  const edits = run.saved?.work ? { carried: [] } : await takeEdits(run, entries, signal);
   const included = await listIncluded(person, worktree, entries);
-  await copyFiles(worktree, included);
+  await copyFiles(worktree, included, signal);
   await mkdir(join(worktree.path, worktree.prefix), { recursive: true });
   return { ...edits, included };
 }
@@ -39,19 +37,19 @@ export async function createWorktree(run: IsolatedRun): Promise<Contents> {
 async function takeEdits(
   run: IsolatedRun,
   entries: StatusEntry[],
-  carry: boolean,
+  signal?: AbortSignal,
 ): Promise<Omit<Contents, "included">> {
-  return carry
-    ? carryIn(run.worktree, entries)
+  return (run.request.carryUncommitted ?? true)
+    ? carryIn(run.worktree, entries, signal)
     : { carried: [], unseen: [...new Set(entries.map(({ path }) => path))] };
 }
 
 /** Only registering the worktree takes turns. Writing its files, the slow part, does not. */
-async function checkOut(person: Git, run: IsolatedRun): Promise<void> {
+async function checkOut(person: Git, run: IsolatedRun, signal?: AbortSignal): Promise<void> {
   const { worktree } = run;
   await mkdir(dirname(worktree.path), { recursive: true, mode: 0o700 });
   await withWorktreeList(worktree, () => register(person, run));
-  await inWorktree(worktree).bytes(["read-tree", "--reset", "-u", "HEAD"]);
+  await inWorktree(worktree, signal).bytes(["read-tree", "--reset", "-u", "HEAD"]);
 }
 
 async function register(person: Git, run: IsolatedRun): Promise<void> {

@@ -41,8 +41,11 @@ function settingsEnv(): NodeJS.ProcessEnv {
 export class Git {
   readonly #runner: GitRunner;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #signal: AbortSignal | undefined;
 
-  constructor(cwd: string, env: NodeJS.ProcessEnv = {}) {
+  /** `signal` stops every call but {@link update}. */
+  constructor(cwd: string, env: NodeJS.ProcessEnv = {}, signal?: AbortSignal) {
+    this.#signal = signal;
     this.#runner = new SpawnGitRunner(cwd, { timeoutMs: TIMEOUT_MS });
     this.#env = { ...settingsEnv(), ...env };
   }
@@ -51,7 +54,13 @@ export class Git {
   async bytes(args: string[], options: RunOptions = {}): Promise<Buffer> {
     const env = { ...this.#env, ...options.env };
     return (
-      await this.#runner.run(args, { maxOutputBytes: MAX_OUTPUT_BYTES, ...options, env, encoding: "buffer" })
+      await this.#runner.run(args, {
+        maxOutputBytes: MAX_OUTPUT_BYTES,
+        signal: this.#signal,
+        ...options,
+        env,
+        encoding: "buffer",
+      })
     ).stdout;
   }
 
@@ -62,23 +71,23 @@ export class Git {
 
   /** Runs a command that takes one of git's locks, and so must finish even if we are killed. */
   async update(args: string[], input?: string | Buffer): Promise<void> {
-    await this.bytes(args, { input, onParentDeath: "finish" });
+    await this.bytes(args, { input, onParentDeath: "finish", signal: undefined });
   }
 
   /** What differs from HEAD. */
   status(options: { ignored?: boolean } = {}): Promise<StatusReport> {
-    return this.#runner.statusReport({ ...options, env: this.#env });
+    return this.#runner.statusReport({ ...options, env: this.#env, signal: this.#signal });
   }
 }
 
 /** Git in the run's worktree. Its folders are named outright, since a run can delete or replace its `.git` file. */
-export function inWorktree(worktree: Worktree): Git {
-  return new Git(worktree.path, { GIT_DIR: adminDir(worktree), GIT_WORK_TREE: worktree.path });
+export function inWorktree(worktree: Worktree, signal?: AbortSignal): Git {
+  return new Git(worktree.path, { GIT_DIR: adminDir(worktree), GIT_WORK_TREE: worktree.path }, signal);
 }
 
 /** Git in the repository, for objects and refs. It works even when the checkout that started the run is gone. */
-export function inRepository({ commonDir }: Worktree): Git {
-  return new Git(commonDir, { GIT_DIR: commonDir });
+export function inRepository({ commonDir }: Worktree, signal?: AbortSignal): Git {
+  return new Git(commonDir, { GIT_DIR: commonDir }, signal);
 }
 
 /** Where git keeps the worktree's HEAD and index. */
