@@ -1,4 +1,6 @@
-import { type ModelReply, type ModelRequest, tmpRepo, waitFor } from "@handrail/testkit";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type ModelReply, type ModelRequest, tmpRepo, tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { call, startAgent } from "./start-agent.js";
 
@@ -63,6 +65,44 @@ test("a finished run is announced once, and /apply, /undo and /discard act on it
   await app.command("/undo");
   await app.command(`/discard ${runId}`);
   expect([repo.status(), repo.git("branch")]).toEqual([[" M a.txt"], "* main\n"]);
+});
+
+/** Makes git hang when it checks `a.txt` out, and gives a signal that aborts once it does. */
+function stopAtCheckout(repo: ReturnType<typeof tmpRepo>): AbortSignal {
+  const mark = join(tmpWorkspace(), "reached");
+  repo.write({ ".git/info/attributes": "a.txt filter=slow\n" });
+  repo.git("config", "filter.slow.smudge", `touch '${mark}'; sleep 300`);
+  const stop = new AbortController();
+  void waitFor("the mark", () => existsSync(mark)).then(() => stop.abort());
+  return stop.signal;
+}
+
+test("stopping /bg or the subagent tool does not wait for a slow checkout, and leaves no run", async () => {
+  const repo = dirtyRepo();
+  const app = await startAgent(script(call("subagent", { task: "true" })), { workspace: repo.dir });
+
+  expect((await app.command("/bg true", { signal: stopAtCheckout(repo) })).text).toBe("/bg was stopped.");
+  expect((await app.send("Go", { signal: stopAtCheckout(repo) })).status).toBe("aborted");
+
+  expect((await app.command("/runs")).text).toBe("There are no background runs.");
+  expect(repo.git("branch")).toBe("* main\n");
+});
+
+test("stopping /apply or the apply_run tool changes no file", async () => {
+  const repo = dirtyRepo();
+  let runId = "";
+  const app = await startAgent(
+    script(() => call("apply_run", { runId })),
+    { workspace: repo.dir },
+  );
+  await app.command("/bg echo three >> a.txt");
+  [{ runId }] = await app.agent.waitForRuns();
+
+  const stopped = await app.command(`/apply ${runId}`, { signal: stopAtCheckout(repo) });
+  expect(stopped.text).toBe("/apply was stopped.");
+  expect((await app.send("Go", { signal: stopAtCheckout(repo) })).status).toBe("aborted");
+
+  expect(repo.read("a.txt")).toBe("PERSON\ntwo\n");
 });
 
 test("a sub-agent in a worktree cannot reset the person's checkout", async () => {

@@ -63,8 +63,8 @@ export async function startAgent(script: ModelScript, { format, env, id, ...opti
     store,
     conversation: await agent.open({ id }),
     send: (prompt: string, more: Partial<TurnIo> = {}) => app.conversation.send(prompt, { ...io, ...more }),
-    async command(line: string) {
-      const result = await runCommand(line, { agent, conversation: app.conversation, ...io });
+    async command(line: string, more: Partial<TurnIo> = {}) {
+      const result = await runCommand(line, { agent, conversation: app.conversation, ...io, ...more });
       app.conversation = result.conversation ?? app.conversation;
       return result;
     },

@@ -43,8 +43,8 @@ export class Fleet {
     return this.#own(await this.runs.start(options));
   }
 
-  async resume(runId: string): Promise<StartResult> {
-    return this.#own(await this.runs.resume(runId));
+  async resume(runId: string, signal?: AbortSignal): Promise<StartResult> {
+    return this.#own(await this.runs.resume(runId, { signal }));
   }
 
   /** Stores a schedule, and says in one line when it fires. */

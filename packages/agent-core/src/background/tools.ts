@@ -47,7 +47,7 @@ function subagentTool(fleet: Fleet, origin: string | undefined): Tool {
 
       const options = { task, isolation, meta: { origin } };
       if (when) return said(true, await fleet.schedule({ ...options, when, timeZone: schedule?.timeZone }));
-      const result = await fleet.start(options);
+      const result = await fleet.start({ ...options, signal: context.signal });
       return result.status === "started" ? said(true, describeStart(result)) : said(false, result.error);
     },
   });
@@ -88,7 +88,9 @@ function applyRunTool(fleet: Fleet): Tool {
     describe: ({ runId }) => runId,
     async run({ runId }, context) {
       const id = await fleet.find(runId);
-      const { ok, text } = describeApply(await context.step(() => fleet.runs.apply(id)));
+      const { ok, text } = describeApply(
+        await context.step(() => fleet.runs.apply(id, { signal: context.signal })),
+      );
       return said(ok, text);
     },
   });

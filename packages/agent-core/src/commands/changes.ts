@@ -88,9 +88,9 @@ async function guardOf({ guard, workspace }: Conversation): Promise<GitCommitGua
   throw new Error(`${workspace} is not in a git repository, so the agent's changes are not recorded.`);
 }
 
-async function diffOfRun(run: string, { agent: { fleet } }: CommandContext): Promise<CommandResult> {
+async function diffOfRun(run: string, { agent: { fleet }, signal }: CommandContext): Promise<CommandResult> {
   const runId = await fleet.find(run);
-  const result = await fleet.runs.diff(runId);
+  const result = await fleet.runs.diff(runId, { signal });
   if (result.status === "refused") return failed(result.reason);
   if (result.status === "nothing") return ok(`Run ${runId} has no change to show.`);
   return { ...ok(`Run ${runId} changed ${pathList(result.paths)}`), diff: result.patch };

@@ -17,11 +17,11 @@ export const bgCommand: Command = {
   name: "bg",
   usage: "[--isolation worktree|none] TASK",
   description: "Do a task in the background, where commands run without asking",
-  async run(argument, { agent, conversation: { origin } }) {
+  async run(argument, { agent, conversation: { origin }, signal }) {
     const [{ isolation }, task] = takeOptions(argument, "isolation");
     if (!task) return failed("Give a task: /bg TASK");
     return reportStart(
-      await agent.fleet.start({ task, isolation: isolationOf(isolation), meta: { origin } }),
+      await agent.fleet.start({ task, isolation: isolationOf(isolation), meta: { origin }, signal }),
     );
   },
 };
@@ -30,9 +30,9 @@ export const runsCommand: Command = {
   name: "runs",
   usage: "[cancel RUN | resume RUN]",
   description: "List the background runs, or cancel or resume one",
-  async run(argument, { agent: { fleet } }) {
+  async run(argument, { agent: { fleet }, signal }) {
     const [verb, run] = takeWord(argument);
-    if (verb === "resume") return reportStart(await fleet.resume(await fleet.find(run)));
+    if (verb === "resume") return reportStart(await fleet.resume(await fleet.find(run), signal));
     if (verb === "cancel") {
       const runId = await fleet.find(run);
       return ok(`Run ${runId} ${CANCELLED[(await fleet.runs.cancel(runId)).status]}.`);
@@ -65,7 +65,7 @@ export const applyCommand: Command = {
   async run(argument, { agent: { fleet }, conversation, signal }) {
     const runId = await fleet.find(argument);
     await conversation.guard.checkpoint();
-    const result = await conversation.executor.step(() => fleet.runs.apply(runId), { signal });
+    const result = await conversation.executor.step(() => fleet.runs.apply(runId, { signal }), { signal });
     const { ok: succeeded, text } = describeApply(result);
     if (result.status !== "applied") return succeeded ? ok(text) : failed(text);
     await conversation.tell(`The person applied background run ${runId}. ${text}`);
@@ -77,9 +77,9 @@ export const discardCommand: Command = {
   name: "discard",
   usage: "RUN",
   description: "Delete a background run's work",
-  async run(argument, { agent: { fleet } }) {
+  async run(argument, { agent: { fleet }, signal }) {
     const runId = await fleet.find(argument);
-    const result = await fleet.runs.discard(runId);
+    const result = await fleet.runs.discard(runId, { signal });
     return result.status === "refused" ? failed(result.reason) : ok(`Discarded run ${runId}.`);
   },
 };
