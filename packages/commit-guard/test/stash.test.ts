@@ -77,3 +77,39 @@ test("the agent's own edit, stashed in the step that made it, is still its own",
   await s.agent("git stash pop");
   expect(await s.commit()).toEqual(["f"]);
 });
+
+test.each([
+  ["git stash", "git stash pop; sed -i s/h/A/ f"],
+  ["true", "git stash; git stash pop; sed -i s/h/A/ f"],
+])("the person's mode stays theirs through the agent's own stash: %s, %s", async (...steps) => {
+  const s = scene({ f: BASE });
+  s.repo.sh("chmod +x f");
+  for (const step of steps) {
+    await s.agent(step);
+    await s.guard.changes();
+  }
+  expect(await s.commit()).toEqual(["f"]);
+  expect(s.repo.git("ls-tree", "--format=%(objectmode)", "HEAD")).toBe("100644\n");
+});
+
+test.each([
+  ["pop", "true", []],
+  ["apply", "echo P >> text", []],
+  ["apply", "true", ["f", "gone", "script"]],
+])(
+  "stashed modes and deletions are not committed after `git stash %s` (with `%s`)",
+  async (verb, more, unclaimed) => {
+    const s = scene({ f: BASE, gone: "gone\n", script: "script\n", text: "text\n" });
+    s.repo.sh(`chmod +x f script; rm gone; ${more}; git stash`);
+    await s.agent(`git stash ${verb}; sed -i s/h/A/ f`);
+    expect(await s.guard.commit("m")).toMatchObject({ paths: ["f"], unclaimed });
+    expect(s.repo.git("show", "--summary", "--format=")).toBe("");
+  },
+);
+
+test("a stash that was not applied takes no deletion or mode from the agent", async () => {
+  const s = scene({ f: BASE, gone: "gone\n", text: "text\n" });
+  s.repo.sh("chmod +x f; rm gone; echo P >> text; git stash");
+  await s.agent("chmod +x f; rm gone");
+  expect(await s.commit()).toEqual(["f", "gone"]);
+});

@@ -11,6 +11,8 @@ export class History {
   /** The owners that each earlier content of the working file had. */
   readonly #seen = new Map<string, Weave>();
   #landings: Landing[] = [];
+  /** Somebody's change of the mode that a step took away, and that may come back. */
+  #lostMode: Line | undefined;
 
   constructor(head: Content | null) {
     this.weave = cleanWeave(head);
@@ -19,7 +21,7 @@ export class History {
   /** Whether every difference is the person's, and none is gone that should keep its owner if it returns. */
   get isSettled(): boolean {
     const isPersons = [...ownersOf(this.weave)].every((owner) => owner === "person");
-    return isPersons && this.#ghosts.every(({ by, lostTo }) => by === lostTo);
+    return isPersons && !this.#lostMode && this.#ghosts.every(({ by, lostTo }) => by === lostTo);
   }
 
   /** The earlier contents of HEAD, a return to which may uncommit lines of the agent's. */
@@ -32,6 +34,17 @@ export class History {
   write(content: Content | null, by: Owner): void {
     const old = this.weave;
     if (sameContent(old.onDisk, content)) return;
+    this.#writeText(content, by);
+    const [was, is] = [old, this.weave].map(({ executable }) => executable.find((line) => line.by));
+    if (was && !is && was.by === "person" && by !== "person" && content) this.#lostMode = was;
+    if (was || !is || !this.#lostMode) return;
+    if (is.onDisk === this.#lostMode.onDisk && by !== "person")
+      this.weave = { ...this.weave, executable: [this.#lostMode] };
+    this.#lostMode = undefined;
+  }
+
+  #writeText(content: Content | null, by: Owner): void {
+    const old = this.weave;
     this.#remember(old);
     const seen = this.#seen.get(keyOf(content));
     if (seen && !sameContent(old.inHead, content)) {
@@ -62,7 +75,7 @@ export class History {
   writeAndCommit(head: Content | null, content: Content | null, by: Owner): void {
     if (!sameContent(this.weave.inHead, head)) {
       const fork = new History(null);
-      [fork.weave, fork.#ghosts] = [this.weave, this.#ghosts];
+      [fork.weave, fork.#ghosts, fork.#lostMode] = [this.weave, this.#ghosts, this.#lostMode];
       for (const [key, weave] of this.#seen) fork.#seen.set(key, weave);
       fork.write(content, by);
       this.#landings.push({ weave: fork.weave, head });
@@ -122,13 +135,15 @@ export class History {
   }
 
   /** The person has `content` parked, made from `base`. If `arriving` holds all of it, it is theirs that comes back. */
-  expect(base: Content | null, content: Content | null, arriving: Content | null): void {
+  expect(base: Content | null, content: Content | null, arriving: Content | null, owner: Owner): void {
     if (this.#seen.has(keyOf(content)) || sameContent(content, this.weave.onDisk)) return;
     const fork = new History(base);
     fork.#ghosts = this.#ghosts;
     fork.weave = change(this.weave, "inHead", base, "person");
-    fork.write(content, "person");
-    const theirs = fork.weave.lines.filter(({ by }) => by === "person");
+    fork.write(content, owner);
+    if (base && content && base.mode !== content.mode && arriving?.mode === content.mode)
+      this.#lostMode = fork.weave.executable.find(({ by }) => by === owner);
+    const theirs = fork.weave.lines.filter(({ by }) => by === "person" || by === owner);
     const arrives = new Set(linesOf(arriving));
     if (!textsOf(theirs, "onDisk").every((text) => arrives.has(text))) return;
     this.#remember(fork.weave);

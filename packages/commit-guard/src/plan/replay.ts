@@ -49,8 +49,8 @@ export async function replay(contents: Contents, path: string, edits: Edit[], no
   for (const edit of edits) {
     await observe({ head: edit.heads[0], version: edit.before, at: edit.at });
     const after = await contentOf(edit.after);
-    for (const { base, version } of edit.parked ?? [])
-      history.expect(await contentOf(base), await contentOf(version), after);
+    for (const { base, version, doubtful } of edit.parked ?? [])
+      history.expect(await contentOf(base), await contentOf(version), after, doubtful ? "unknown" : "person");
     const head = headIn(edit.heads[1]);
     if (edit.headMove && history.uncommit(head)) history.write(after, edit.owner);
     else if (edit.untouched) history.moveHead(head, "person");

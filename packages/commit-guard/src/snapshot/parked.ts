@@ -1,6 +1,6 @@
-import { findBlobs, sameObject } from "../checkout/objects.js";
+import { findBlobs, readHeadMove, sameObject, type TreeChange } from "../checkout/objects.js";
 import type { Ledger } from "../state/ledger.js";
-import type { AgentRecord, Edit } from "../state/record.js";
+import type { AgentRecord, Edit, Parked } from "../state/record.js";
 import { filesOf, type Snapshot } from "./snapshot.js";
 import { contentKey, MODE, NO_FILE, type Version, versionOf } from "./version.js";
 
@@ -25,7 +25,7 @@ export async function noteParked(
 
   const idIn = (stash: string, path: string): (string | undefined)[] =>
     names(stash, path).map((name) => blobs.get(name)?.id);
-  // A deletion has no content to know it by, so it counts only from a stash that was popped, or that brought a file back.
+  // A deletion or a mode has no content to know it by, so it is sure only from a stash that was popped, or that brought a file back.
   const applied = stashes.filter(
     (stash) =>
       !now.stashes.includes(stash) ||
@@ -35,9 +35,19 @@ export async function noteParked(
       }),
   );
 
+  const suspects = stashes.filter((stash) =>
+    edits.some(({ path, before, after }) => idIn(stash, path)[0] && gitModeOf(before) !== gitModeOf(after)),
+  );
+  const changesIn = await readPresentStashes(ledger, suspects, now);
+
   for (const edit of edits) {
     const mode = edit.after.kind === "stored" ? edit.after.mode : MODE.file;
-    const parked = stashes.flatMap((stash) => {
+    const parked = stashes.flatMap((stash): Parked[] => {
+      const { from, to } = changesIn.get(stash)?.get(edit.path) ?? {};
+      if (from && from.mode !== to?.mode && to?.mode === gitModeOf(edit.after)) {
+        const doubtful = !applied.includes(stash) || undefined;
+        return [{ base: versionOf(from), version: versionOf(to), doubtful }];
+      }
       const [base, tracked, untracked] = idIn(stash, edit.path);
       const blob = (id: string | undefined): Version => (id ? { kind: "blob", id, mode } : NO_FILE);
       const id = tracked ?? untracked;
@@ -52,6 +62,27 @@ export async function noteParked(
   }
   const versions = edits.flatMap(({ parked = [] }) => parked.map(({ version }) => version));
   await ledger.store.keepBlobs(versions.flatMap((version) => ("id" in version ? version.id : [])));
+}
+
+function gitModeOf(version: Version): string | undefined {
+  if (version.kind === "blob") return version.mode;
+  return "mode" in version ? (version.gitMode ?? version.mode) : undefined;
+}
+
+/** What each stash changes, for those that may have been applied: they are gone, or all their files are dirty. */
+async function readPresentStashes(
+  { checkout }: Ledger,
+  stashes: string[],
+  now: Snapshot,
+): Promise<Map<string, Map<string, TreeChange>>> {
+  const dirty = filesOf(now);
+  const present = new Map<string, Map<string, TreeChange>>();
+  for (const stash of stashes) {
+    const changes = await readHeadMove(checkout, [`${stash}^1`, stash], [checkout.prefix]);
+    if (changes && (!now.stashes.includes(stash) || [...changes.keys()].every((path) => dirty.has(path))))
+      present.set(stash, changes);
+  }
+  return present;
 }
 
 /** The stashes and staged blobs that appeared between two snapshots. */

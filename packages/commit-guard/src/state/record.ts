@@ -12,6 +12,14 @@ export interface Change {
   after: Version;
 }
 
+/** A version of a file in the index or the stash, and the one that it was made from. */
+export interface Parked {
+  base: Version;
+  version: Version;
+  /** The step made the same change, and nothing tells whether it took it from here. */
+  doubtful?: true;
+}
+
 /** One file's change during one step. */
 export interface Edit extends Change {
   /** When it was noticed, in milliseconds since the epoch. */
@@ -29,7 +37,7 @@ export interface Edit extends Change {
   /** The file in HEAD before and after, where a pull, switch or reset changed it during the step. */
   headMove?: { from: Version; to: Version };
   /** What the person had in the index or the stash, which the step may have brought back. */
-  parked?: { base: Version; version: Version }[];
+  parked?: Parked[];
   /** The commit of ours that took the agent's lines of this file, up to this edit. */
   committed?: string;
   /** Git ignores the file, and the step did not name it. */
