@@ -78,3 +78,27 @@ test("the repository's identity and signing apply, and a failing signer refuses"
   await s.commit();
   expect(s.repo.git("cat-file", "commit", "HEAD")).toMatch(/author Local .*gpgsig the signature/s);
 });
+
+test.each([0, 1])(
+  "the agent's line stays its own when a formatter that exits with %i lays out a shared file",
+  async (code) => {
+    const s = scene({ f: lines("a b c") });
+    s.repo.write({ f: lines("a p='P' b c") });
+    await s.agent({ f: lines("a p='P' x='A' b c") });
+    s.hook("pre-commit", `grep -q ';' f && exit 0; sed -i "/=/{s/=/ = /;s/$/;/}" f; git add f; exit ${code}`);
+    expect((await s.guard.commit("m")).status).toBe(code ? "refused" : "committed");
+    await s.commit();
+    expect(s.inHead("f")).toBe("a\nx = 'A';\nb\nc\n");
+    expect(await s.guard.undo()).toMatchObject({ status: "done", paths: ["f"] });
+    expect(s.repo.read("f")).toBe("a\np = 'P';\nb\nc\n");
+  },
+);
+
+test("other words that reach the agent's line in a shared file while a hook runs are not the agent's", async () => {
+  const s = scene({ f: lines("a b c") });
+  s.repo.write({ f: lines("P b c") });
+  await s.agent({ f: lines("P b A") });
+  s.hook("pre-commit", "sed -i s/A/saved/ f; rm $0; exit 1");
+  await s.guard.commit("m");
+  expect(await s.guard.commit("m")).toEqual({ status: "conflict", paths: ["f"] });
+});

@@ -2,7 +2,7 @@ import type { GitObject } from "@handrail/git-runner";
 import { mapFiles } from "../checkout/files.js";
 import { parentsOf, within } from "../checkout/paths.js";
 import { type Content, sameContent } from "../ownership/content.js";
-import { involvesAgent } from "../ownership/line.js";
+import { involvesAgent, type Line } from "../ownership/line.js";
 import { agentsVersion, ownersOf } from "../ownership/weave.js";
 import type { Version } from "../snapshot/version.js";
 import { findSmuggled } from "./smuggled.js";
@@ -17,6 +17,8 @@ export interface PlannedFile {
   index: { from: GitObject | null; to: Content | null };
   /** The working file, if the commit takes all of it. */
   whole: Version | undefined;
+  /** The working file and its lines, if the commit takes only some of them. */
+  part?: { version: Version; lines: readonly Line[] };
   uncertain: boolean;
 }
 
@@ -89,7 +91,10 @@ function separate(survey: Survey, file: SurveyedFile): PlannedFile | "conflict" 
   const to = keepsIndex ? staged : agentsVersion(history.withHead(staged, stager));
   if (to === "conflict") return to;
   const isWhole = sameContent(commit, whole.commit) && sameContent(commit, to);
-  return { ...whole, commit, index: { ...whole.index, to }, whole: isWhole ? file.version : undefined };
+  const planned = { ...whole, commit, index: { ...whole.index, to } };
+  return isWhole
+    ? planned
+    : { ...planned, whole: undefined, part: { version: file.version, lines: history.weave.lines } };
 }
 
 function takeWhole({ dirty }: Survey, { path, history, version, edits }: SurveyedFile): PlannedFile {
