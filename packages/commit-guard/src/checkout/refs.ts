@@ -1,6 +1,5 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { askGit, type Checkout } from "./checkout.js";
 import { ifPresent, inspect, readText } from "./files.js";
 
@@ -42,7 +41,8 @@ export async function markReflog({ gitDir }: Checkout): Promise<number> {
 
 /** Whether HEAD has moved since the mark by `git commit` alone, which brings in nobody else's changes. */
 export async function onlyCommittedSince({ gitDir }: Checkout, mark: number): Promise<boolean> {
-  const log = (await ifPresent(text(createReadStream(join(gitDir, "logs/HEAD"), { start: mark })))) ?? "";
+  const since = createReadStream(join(gitDir, "logs/HEAD"), { start: mark, encoding: "utf8" });
+  const log = (await ifPresent(since.toArray()))?.join("") ?? "";
   const moves = log.split("\n").filter((line) => line !== "" && !/^(\w+) \1 /.test(line));
   return moves.length > 0 && moves.every((line) => /\tcommit( \((initial|amend)\))?:/.test(line));
 }
