@@ -19,7 +19,6 @@ import { reportRun } from "./host/report.js";
 import { stoppable } from "./host/stoppable.js";
 import { cancelRun, waitForRun } from "./host/wait.js";
 import { describeSchedule } from "./journal/describe.js";
-import type { Run } from "./journal/state.js";
 import { resumeRun } from "./launch/resume.js";
 import { startRun } from "./launch/start.js";
 import { applyRun } from "./review/apply.js";
@@ -63,7 +62,9 @@ export class BackgroundRuns<Meta = unknown> {
 
   /** The inbox: this workspace's runs that have ended, in any way, and are not yet acknowledged. */
   async results(): Promise<RunResult<Meta>[]> {
-    const unread = (await this.#runs()).filter((run) => run.phase === "ended" && !run.acknowledged);
+    const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
+    const held = [...this.#host.journal.state.runs.values()];
+    const unread = held.filter((run) => run.cwd === workspace && run.phase === "ended" && !run.acknowledged);
     return Promise.all(unread.map(reportRun)) as Promise<RunResult<Meta>[]>;
   }
 
@@ -79,7 +80,10 @@ export class BackgroundRuns<Meta = unknown> {
 
   /** This workspace's runs or, with `all`, those of the whole state directory. Oldest first. */
   async list({ all = false }: { all?: boolean } = {}): Promise<RunInfo<Meta>[]> {
-    return Promise.all((await this.#runs(all)).map(reportRun)) as Promise<RunInfo<Meta>[]>;
+    const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
+    const runs = [...(await this.#host.journal.allRuns()).values()];
+    const listed = runs.filter((run) => run.phase !== "opening" && (all || run.cwd === workspace));
+    return Promise.all(listed.map(reportRun)) as Promise<RunInfo<Meta>[]>;
   }
 
   /** Stops a queued or running run, and waits until its work is saved. `options` bound only that wait. */
@@ -147,12 +151,6 @@ export class BackgroundRuns<Meta = unknown> {
   /** Stops the scheduler, and ends this host's runs as `interrupted` with their work saved. */
   close(): Promise<void> {
     return this.#host.close();
-  }
-
-  async #runs(all = false): Promise<Run[]> {
-    const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
-    const runs = [...this.#host.journal.state.runs.values()];
-    return runs.filter((run) => run.phase !== "opening" && (all || run.cwd === workspace));
   }
 
   #actOn<T>(

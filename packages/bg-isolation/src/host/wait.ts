@@ -31,7 +31,7 @@ export async function waitForRun(
       const done = host.live.done(runId);
       if (done) await Promise.race([done, givenUp]);
       await catchUp(host);
-      const run = host.journal.state.runs.get(runId);
+      const run = await host.journal.find(runId);
       if (!run) return { status: "not-found", runId };
       if (run.phase === "ended") return (await reportRun(run)) as RunResult;
       giveUp.signal.throwIfAborted();
@@ -56,7 +56,7 @@ export async function cancelRun(
   signal?.throwIfAborted();
   const isOurs = host.live.done(runId) !== undefined;
   if (!isOurs) await catchUp(host);
-  const run = host.journal.state.runs.get(runId);
+  const run = await host.journal.find(runId);
   if (!run) return { status: "not-found" };
   if (run.phase === "ended") return { status: "already-ended" };
   if (isOurs) host.live.cancel(runId);

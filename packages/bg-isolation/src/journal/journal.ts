@@ -3,16 +3,18 @@ import { join } from "node:path";
 import { JsonlLog } from "@handrail/durable-file";
 import { messageOf } from "../faults.js";
 import type { JournalEvent, RunEvent, StoredEvent } from "./events.js";
-import { JournalState } from "./state.js";
+import { isSettled, JournalState, type Run } from "./state.js";
 
 const HEADER = { format: "handrail-runs", version: 1 };
 
 /** The record of runs and schedules that all hosts of one state directory share. */
 export class Journal {
-  /** As of the latest {@link refresh} or {@link append}. A run is one object for as long as the journal lives. */
+  /** As of the latest {@link refresh} or {@link append}. A run is one object until it is settled. */
   readonly state = new JournalState();
   readonly #log: JsonlLog<StoredEvent>;
   readonly #onFault: (message: string) => void;
+  /** Runs whose end is not in the file, which therefore cannot give them back. */
+  readonly #unrecorded = new Set<string>();
   #offset = 0;
   #hasFolder = false;
   #reading: Promise<unknown> = Promise.resolve();
@@ -40,6 +42,23 @@ export class Journal {
     return read;
   }
 
+  /** A run, also a settled one that {@link state} has dropped. */
+  async find(runId: string): Promise<Run | undefined> {
+    const run = this.state.runs.get(runId);
+    return run || !this.state.hasForgotten ? run : (await this.allRuns()).get(runId);
+  }
+
+  /** Every run, oldest first. Reads the whole file again if {@link state} has dropped any. */
+  async allRuns(): Promise<ReadonlyMap<string, Run>> {
+    const held = new Map(this.state.runs);
+    if (!this.state.hasForgotten) return held;
+    const replay = new JournalState();
+    for (const event of (await this.#log.read())?.records ?? []) replay.fold(event);
+    const known = [...replay.runs].filter(([runId, run]) => held.has(runId) || isSettled(run));
+    // The file gives the order, and a run that is still held stays the same object.
+    return new Map([...known, ...held]);
+  }
+
   /** Resolves once the events are on disk and in {@link state}. Callers that arrive during a write share the next. */
   append(...events: JournalEvent[]): Promise<void> {
     if (!this.#nextWrite) {
@@ -62,6 +81,7 @@ export class Journal {
     try {
       await this.append(event);
     } catch (error) {
+      this.#unrecorded.add(event.runId);
       this.state.fold({ ...event, at: Date.now() });
       this.#onFault(`Could not record the end of run ${event.runId}: ${messageOf(error)}`);
     }
@@ -83,6 +103,8 @@ export class Journal {
     const contents = await this.#log.read({ from: this.#offset });
     if (!contents) return;
     this.#offset = contents.end;
+    // Before the new events and not after, so that opening a journal and listing it reads the file once.
+    if (contents.records.length > 0) this.state.forgetSettled(this.#unrecorded);
     for (const event of contents.records) this.state.fold(event);
     if (contents.damaged.length > 0) {
       this.#onFault(`Skipped ${contents.damaged.length} damaged line(s) in ${this.#log.path}.`);

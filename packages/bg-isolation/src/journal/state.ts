@@ -50,15 +50,34 @@ export function isIsolated(run: Run): run is IsolatedRun {
   return run.worktree !== undefined && run.branch !== undefined;
 }
 
+/** Whether a run is over for good: out of the inbox, with nothing to resume, apply or clean up. */
+export function isSettled(run: Run): boolean {
+  if (run.phase !== "ended" || !run.acknowledged || run.folder !== "none") return false;
+  if (run.discarded || !isIsolated(run)) return true;
+  return run.saved?.work === undefined && run.outcome?.status !== "interrupted";
+}
+
 /**
  * The journal's events, folded. Every process folds them in the file's order and so gets the same answer, which
  * settles a race between hosts without a lock. Events that it does not know are passed over.
  */
 export class JournalState {
+  /** Every run, but for those that {@link forgetSettled} has dropped. */
   readonly runs = new Map<string, Run>();
   /** The runs that have not ended. */
   readonly active = new Set<Run>();
   readonly schedules = new Map<string, Schedule>();
+  /** Whether {@link runs} lacks any of the journal's runs. */
+  hasForgotten = false;
+  readonly #settled = new Set<string>();
+
+  /** Drops the settled runs, other than those in `keep`. */
+  forgetSettled(keep: ReadonlySet<string>): void {
+    for (const runId of this.#settled) {
+      if (!keep.has(runId) && this.runs.delete(runId)) this.hasForgotten = true;
+    }
+    this.#settled.clear();
+  }
 
   /** Takes in the next event. */
   fold(event: StoredEvent): void {
@@ -117,6 +136,8 @@ export class JournalState {
     Object.assign(run, changeOf(run, event));
     if (run.phase === "ended") this.active.delete(run);
     else this.active.add(run);
+    if (isSettled(run)) this.#settled.add(run.runId);
+    else this.#settled.delete(run.runId);
   }
 }
 

@@ -19,7 +19,7 @@ export async function resumeRun(host: Host, runId: string, signal: AbortSignal):
   });
   try {
     await host.journal.refresh();
-    const run = host.journal.state.runs.get(runId);
+    const run = await host.journal.find(runId);
     if (!run) return failed("There is no such run.");
     return await host.takeTurn(
       runId,

@@ -24,7 +24,7 @@ export async function withEndedRun<T>(
   action: (run: Run) => Promise<T>,
 ): Promise<T | Refused> {
   await host.journal.refresh();
-  const run = host.journal.state.runs.get(runId);
+  const run = await host.journal.find(runId);
   if (!run) return { status: "refused", reason: `There is no run ${JSON.stringify(runId)}.` };
   return host.takeTurn(
     runId,
