@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -7,6 +8,9 @@ import { fill } from "../large-repo.js";
 import { medians, type Row, type Suite, scaled, sizeOf, time } from "../measure.js";
 
 const IN_PLACE: StartOptions = { task: "Update the changelog for the next release", isolation: "none" };
+const WARM_UP_RUNS = 300;
+/** The same at every scale. Keeping even 0.5 KB of each of 1,000 runs would exceed it. */
+const FLAT_MB = 0.4;
 const execute = (): string => "Added three entries under Unreleased.";
 
 async function startOrThrow(runs: BackgroundRuns, options: StartOptions): Promise<string> {
@@ -69,26 +73,42 @@ function liveHeapMb(): number {
   return process.memoryUsage().heapUsed / 1e6;
 }
 
-async function* pooling(count: number): AsyncIterable<Row> {
+/** Runs `count` tasks of 1 KB, each with its own summary of 1 KB, and gives the time and the live heap's growth. */
+async function pool(count: number, acknowledge: boolean): Promise<{ ms: number; grownMb: number }> {
+  const text = (): string => randomBytes(500).toString("hex");
   const runs = new BackgroundRuns({
     cwd: tmpWorkspace(),
     stateDir: tmpWorkspace("state"),
     concurrency: 8,
-    execute,
+    execute: text,
   });
-  await runMany(runs, 100, 100);
+  const runOne = async (): Promise<void> => {
+    const runId = await startOrThrow(runs, { ...IN_PLACE, task: text() });
+    await runToEnd(runs, runId);
+    if (acknowledge) await runs.acknowledge(runId);
+  };
+  const runAll = (length: number): Promise<unknown> => Promise.all(Array.from({ length }, runOne));
+  // Compiled code is on the heap too, so the first runs are not counted.
+  await runAll(WARM_UP_RUNS);
   const before = liveHeapMb();
-  const ms = await time(() => runMany(runs, count, count));
-  const after = liveHeapMb();
+  const ms = await time(() => runAll(count));
+  const grownMb = liveHeapMb() - before;
   await runs.close();
+  return { ms, grownMb };
+}
+
+async function* pooling(count: number): AsyncIterable<Row> {
   const size = sizeOf(count, "runs");
+  const { ms, grownMb } = await pool(count, true);
+  const unread = await pool(count, false);
   yield { name: "in-place runs through a pool of 8", size, unit: "ms", ours: ms };
   yield {
-    name: "live heap after them",
+    name: "growth of the live heap, with results acknowledged",
     size,
     unit: "MB",
-    ours: after,
-    baseline: { name: "before them", value: before },
+    ours: grownMb,
+    baseline: { name: "left in the inbox", value: unread.grownMb },
+    target: { atMost: FLAT_MB },
   };
 }
 
