@@ -20,6 +20,7 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
   const named = new Set(scope.named ? scope.paths : []);
   const reader = new Reader(ledger, scope.maxFileBytes);
   const at = Date.now();
+  const hasStashed = now.stashes.some((stash) => !then.stashes.includes(stash));
 
   const editOf = async (path: string): Promise<Edit[]> => {
     const move = moves.get(path);
@@ -33,8 +34,20 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
     if (!listed && exposed) before = await beforeExposure(reader, path, after, then.clock);
     const edit: Edit = { path, before, after, at, heads, owner: "unknown" };
     const headMove = move && { from: versionOf(move.from), to: versionOf(move.to) };
+    const { index: staged, head: base } = oldFiles.get(path) ?? {};
+    const holders = [
+      base?.id,
+      contentKey(before),
+      contentKey(after),
+      move?.to?.id,
+      newFiles.get(path)?.index?.id,
+    ];
+    if (staged && !hasStashed && after.kind !== "nested" && !holders.includes(staged.id))
+      edit.unstaged = { base: versionOf(base), version: versionOf(staged) };
     if (sameVersion(before, after) && !exposed)
-      return headMove && newFiles.has(path) ? [{ ...edit, headMove, untouched: true }] : [];
+      return edit.unstaged || (headMove && newFiles.has(path))
+        ? [{ ...edit, headMove, untouched: true }]
+        : [];
     // What a build makes or grows among the ignored files is not work to take back.
     if (isIgnored(path) && !named.has(path) && isLoose) {
       if (!listed || (before.kind === "unread" && after.kind !== "absent")) return [];

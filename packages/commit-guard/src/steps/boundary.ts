@@ -4,6 +4,7 @@ import { finishInterruptedCommits } from "../commit/journal.js";
 import { compare } from "../snapshot/compare.js";
 import { noteParked, parkedBetween } from "../snapshot/parked.js";
 import { type Scope, type Snapshot, takeSnapshot } from "../snapshot/snapshot.js";
+import { contentKey } from "../snapshot/version.js";
 import { type Ledger, withLedger } from "../state/ledger.js";
 import type { Edit } from "../state/record.js";
 import { noteBystanders } from "./bystanders.js";
@@ -92,9 +93,12 @@ async function recordEdits(
   if (own.length === 0) return;
 
   const record = await ledger.change(step.record);
-  // A move of HEAD under a file matters only if the agent has written to that file.
   const written = new Set(record.edits.map(({ path }) => path));
-  const edits = own.filter(({ path, untouched }) => !untouched || written.has(path));
+  for (const edit of own)
+    if (edit.unstaged && record.ownObjects.includes(contentKey(edit.unstaged.version)))
+      edit.unstaged = undefined;
+  // A move of HEAD under a file matters only if the agent has written to that file.
+  const edits = own.filter(({ path, untouched, unstaged }) => !untouched || unstaged || written.has(path));
   reopenEdits(record, edits);
   await noteParked(ledger, record, edits, then, now);
   noteBystanders(record, edits, then);

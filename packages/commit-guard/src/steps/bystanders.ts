@@ -9,9 +9,10 @@ const MAX_VERSIONS_PER_FILE = 3;
 export function noteBystanders(record: AgentRecord, edits: Edit[], then: Snapshot): void {
   const at = edits[0]?.at;
   if (at === undefined || !then.askedGit) return;
+  const isWrite = ({ untouched }: Edit): boolean => !untouched;
   const inEdits = new Set([
-    ...record.edits.map(({ path, after }) => `${contentKey(after)} ${path}`),
-    ...edits.map(({ path, before }) => `${contentKey(before)} ${path}`),
+    ...record.edits.filter(isWrite).map(({ path, after }) => `${contentKey(after)} ${path}`),
+    ...edits.filter(isWrite).map(({ path, before }) => `${contentKey(before)} ${path}`),
   ]);
   const noted = groupBy(record.bystanders, ({ path }) => path);
   // To keep every save of the person's would fill the store. A step that makes a file is the likeliest to copy one.

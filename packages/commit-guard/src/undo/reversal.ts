@@ -4,10 +4,11 @@ import { Reader } from "../snapshot/reader.js";
 import { sameVersion, type Version } from "../snapshot/version.js";
 import type { Ledger } from "../state/ledger.js";
 import type { Change, Edit } from "../state/record.js";
+import { findLostStaged } from "./staged.js";
 import { loadStates, type StateOf } from "./states.js";
 
 /** A change to take back. */
-type Reversible = Change & Pick<Edit, "headMove" | "ignored" | "untouched">;
+type Reversible = Change & Pick<Edit, "headMove" | "ignored" | "untouched" | "unstaged">;
 
 /** One file to write. */
 export interface Write {
@@ -74,7 +75,12 @@ export async function planReversal(ledger: Ledger, changes: Reversible[]): Promi
       });
     }
   });
-  return reversal;
+  const lost = await findLostStaged(ledger, changes);
+  return {
+    ...reversal,
+    skipped: [...new Set([...reversal.skipped, ...lost])],
+    hadEffect: reversal.hadEffect || lost.length > 0,
+  };
 }
 
 /** Joins changes between which nobody else wrote, so that the states in between play no part. */
