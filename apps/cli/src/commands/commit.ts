@@ -58,6 +58,6 @@ function describe(result: CommitResult | Declined): string[] {
 function leftOut({ unclaimed, skipped }: { unclaimed?: string[]; skipped?: string[] }): string[] {
   return [
     ...listing("Left out, as it is unknown who changed them (--include takes one):", unclaimed),
-    ...listing("Left out (a submodule, or too large):", skipped),
+    ...listing("Left out (a submodule, or changed only in the index):", skipped),
   ];
 }

@@ -23,7 +23,7 @@ export async function diff(options: RecordOptions): Promise<number> {
       ...(changes.paths.length === 0 ? ["Nothing to commit."] : changes.uncertain ? [UNCERTAIN] : []),
       ...listing("Mixed with your work; commit needs --include or --exclude for:", changes.conflicts),
       ...listing("Changed by you or the agent; committed only with --include:", changes.unclaimed),
-      ...listing("Not recorded (a submodule, or too large):", changes.skipped),
+      ...listing("Not recorded (a submodule, or changed only in the index):", changes.skipped),
     ]);
   } else note([NO_RECORD]);
   return 0;

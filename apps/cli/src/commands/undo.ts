@@ -31,7 +31,10 @@ function describe(verb: string, done: string): (result: UndoResult | Declined) =
       case "done":
         return [
           ...listing(`${done} the changes to:`, result.paths),
-          ...listing("Could not restore (a submodule, or too large):", result.skipped),
+          ...listing(
+            "Could not restore (a submodule, too large, or lines that were only staged):",
+            result.skipped,
+          ),
         ];
       case "nothing":
         return [`Nothing to ${verb}.`];

@@ -114,7 +114,8 @@ function leftOut({
   return [
     unclaimed.length > 0 &&
       `Left out, since it is not known who changed them: ${pathList(unclaimed)}. --include PATH claims one.`,
-    skipped.length > 0 && `Left out, as nested repositories or too large: ${pathList(skipped)}`,
+    skipped.length > 0 &&
+      `Left out, as nested repositories or changed only in the index: ${pathList(skipped)}`,
   ];
 }
 

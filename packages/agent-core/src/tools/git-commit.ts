@@ -60,7 +60,8 @@ function withLeftOut(
   const lines = [output];
   if (unclaimed.length > 0)
     lines.push(`Left out, since it is not known who changed them: ${pathList(unclaimed)}`);
-  if (skipped.length > 0) lines.push(`Left out, as nested repositories or too large: ${pathList(skipped)}`);
+  if (skipped.length > 0)
+    lines.push(`Left out, as nested repositories or changed only in the index: ${pathList(skipped)}`);
   const leftOut = [...unclaimed, ...skipped];
   return {
     status: "ok",
