@@ -1,5 +1,6 @@
 import type { Agent } from "@handrail/agent-core";
 import type { Api } from "grammy/web";
+import type { Admission } from "./chat/admission.js";
 import type { Approvals } from "./chat/approvals.js";
 import type { Config } from "./start/config.js";
 import type { Lifetime } from "./start/lifetime.js";
@@ -16,6 +17,7 @@ export interface Bot {
   state: StateFile;
   sender: Sender;
   outbox: Outbox;
+  admission: Admission;
   approvals: Approvals;
   lifetime: Lifetime;
   /** Hides the token and the model's keys. */

@@ -51,6 +51,18 @@ test("each /stop takes the next message, also while the one before is still wind
   await chat.expect("Stopped. That was “write: a.txt a”");
 });
 
+test("a crowd of turns that hang keeps nobody out, and one that is stopped before its start never runs", async () => {
+  const { telegram, chat, start, prompts } = await setScene();
+  await start();
+  const crowd = Array.from({ length: 20 }, (_, index) => telegram.chat({ user: OWNER, id: -100 - index }));
+  for (const group of crowd) group.say("hang");
+  for (const text of ["unwanted", "/stop", "hello"]) chat.say(text);
+  await chat.expect("Stopped. That was “unwanted”");
+  await chat.expect("Echo: hello");
+  await waitFor("all turns", () => prompts().length > crowd.length);
+  expect(prompts().filter((prompt) => prompt !== "hang")).toEqual(["hello"]);
+});
+
 test("each topic has its own session, and its messages run in order", async () => {
   const { telegram, model, start } = await setScene();
   await start();

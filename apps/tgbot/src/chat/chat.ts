@@ -87,9 +87,15 @@ export class Chat {
   }
 
   async #run(job: Job, signal: AbortSignal, after?: Promise<unknown>): Promise<void> {
-    const { state, outbox, lifetime } = this.bot;
     await after;
     await this.paste.complete(job, signal);
+    const carryOut = (): Promise<void> => this.#carryOut(job, signal);
+    await (job.kind === "button" ? carryOut() : this.bot.admission.run(carryOut, signal));
+    await this.bot.outbox.delivered(this.place);
+  }
+
+  async #carryOut(job: Job, signal: AbortSignal): Promise<void> {
+    const { state, outbox, lifetime } = this.bot;
     // It stays stored, for the next start.
     if (lifetime.ending.aborted) return;
 
@@ -99,6 +105,5 @@ export class Chat {
     this.#active.delete(job);
     state.removeJob(job);
     await outbox.post(this.place, ...replies);
-    await outbox.delivered(this.place);
   }
 }

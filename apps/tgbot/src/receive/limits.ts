@@ -14,13 +14,13 @@ export class Limits {
   /** Counts the messages that each chat has had accepted, so that a refusal after one of them is news again. */
   readonly #accepted = new Map<Place, number>();
 
-  constructor(private readonly bot: Pick<Bot, "config" | "state" | "outbox" | "redact">) {
+  constructor(private readonly bot: Pick<Bot, "config" | "outbox" | "redact">) {
     this.#messages = new RateLimit(bot.config.messagesPerMinute);
   }
 
-  /** Whether a job is within the limits. If not, its sender is told. */
-  admit(job: Job): boolean {
-    const excess = this.#excess(job);
+  /** Whether a job, with `queued` others ahead of it in its chat, is within the limits. If not, its sender is told. */
+  admit(job: Job, queued: number): boolean {
+    const excess = this.#excess(job, queued);
     if (excess === undefined) this.#accepted.set(job.place, (this.#accepted.get(job.place) ?? 0) + 1);
     else this.refuse(job.place, `${excess} Not run, nor any more until then: ${quote(job, this.bot)}`);
     return excess === undefined;
@@ -32,10 +32,9 @@ export class Limits {
     if (this.#refusals.admit(streak, Date.now() / 1000)) this.bot.outbox.tell(place, why);
   }
 
-  #excess({ place, sender, date }: Job): string | undefined {
+  #excess({ place, sender, date }: Job, queued: number): string | undefined {
     const { queueLimit, messagesPerMinute } = this.bot.config;
-    const queued = this.bot.state.data.jobs.filter((job) => job.place === place && job.status !== "held");
-    if (queued.length >= queueLimit) {
+    if (queued >= queueLimit) {
       return `The queue is full: the limit is ${count(queueLimit, "message")}. Wait until one has finished.`;
     }
     // By the message's own date, since a backlog arrives all at once.

@@ -7,6 +7,7 @@ import { TEXT_ONLY } from "../chat/prompt.js";
 import { interruptionOf } from "../chat/replies.js";
 import type { Job } from "../state/format.js";
 import { type Place, placeOf } from "../telegram/place.js";
+import { BATCH_SIZE } from "../telegram/poll.js";
 import { personOf } from "./access.js";
 import { Limits } from "./limits.js";
 import { readMessage } from "./message.js";
@@ -46,6 +47,7 @@ export class Reception {
   /** Takes in updates, and resolves once they are stored. None is from before `since`. */
   async receive(updates: Update[], since: number): Promise<void> {
     const { data } = this.bot.state;
+    if (updates.length >= BATCH_SIZE) this.bot.admission.noteBacklog();
     for (const { update_id, message, callback_query: query } of updates) {
       // The id alone could be an old one again: after a silent week, Telegram picks the next at random.
       const key = `${update_id}:${query?.id ?? `${message?.message_id}:${message?.date}`}`;
@@ -80,7 +82,7 @@ export class Reception {
     const { approvals, outbox, state } = this.bot;
     const isReply = repliedTo !== undefined && job.kind === "prompt" && job.files.length === 0;
     if (isReply && approvals.refuseByReply(job.place, repliedTo, job.text)) return;
-    if (chat.paste.absorb(job) || !this.#limits.admit(job)) return;
+    if (chat.paste.absorb(job) || !this.#limits.admit(job, chat.jobs.length)) return;
     if (approvals.isWaiting(job.place))
       outbox.tell(job.place, "Queued behind the request above, which needs an answer.");
     state.data.jobs.push(job);

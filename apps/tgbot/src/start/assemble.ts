@@ -4,6 +4,7 @@ import { type Settings, SetupError } from "@handrail/agent-core/settings";
 import type { UserFromGetMe } from "grammy/types";
 import type { Api } from "grammy/web";
 import type { Bot } from "../bot.js";
+import { Admission } from "../chat/admission.js";
 import { Approvals } from "../chat/approvals.js";
 import { announceRun } from "../chat/runs.js";
 import { claimStateDirectory } from "../state/directory.js";
@@ -50,7 +51,12 @@ export async function assemble({ flags, settings, entryUrl, lifetime, log }: Set
   const state = await StateFile.open(join(stateDir, "telegram", `${Number(id)}.json`));
   const sender = new Sender(api, { speed: config.sendSpeed, log });
   const parts = { username, config, api, agent, state, sender, lifetime, log, redact };
-  const bot: Bot = { ...parts, outbox: new Outbox(parts), approvals: new Approvals(parts) };
+  const bot: Bot = {
+    ...parts,
+    admission: new Admission(),
+    outbox: new Outbox(parts),
+    approvals: new Approvals(parts),
+  };
   return bot;
 }
 

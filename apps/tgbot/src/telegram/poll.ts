@@ -11,7 +11,8 @@ interface PollOptions {
   signal: AbortSignal;
 }
 
-const BATCH_SIZE = 100;
+/** The most updates that one poll brings. */
+export const BATCH_SIZE = 100;
 const MAX_CONFLICTS = 6;
 const CONFLICT_WINDOW_MS = 5 * 60_000;
 /** For a server that answers at once instead of holding the poll. */
