@@ -98,7 +98,8 @@ const MAX_OWN_OBJECTS = 200;
 
 /** Where a record is stored. */
 export function recordFile({ state }: Checkout, id: string): string {
-  return join(state, "records", `${digest(id)}.json`);
+  // Most ids are safe in a name as they are, which spares a hook call the loading of node:crypto.
+  return join(state, "records", `${/^[a-z0-9-]{1,64}$/.test(id) ? `id-${id}` : digest(id)}.json`);
 }
 
 /** The record with this id, or a blank one. */
@@ -118,7 +119,7 @@ export async function readRecords({ state }: Checkout): Promise<AgentRecord[]> {
   const records: AgentRecord[] = [];
   for (const name of (await ifPresent(readdir(join(state, "records")))) ?? []) {
     const record =
-      /^\w+\.json$/.test(name) && (await readJson<AgentRecord>(join(state, "records", name), "record"));
+      /^[\w-]+\.json$/.test(name) && (await readJson<AgentRecord>(join(state, "records", name), "record"));
     if (record) records.push(record);
   }
   return records;
