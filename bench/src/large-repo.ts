@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Repo, tmpRepo } from "@handrail/testkit";
+import { Repo, tmpWorkspace } from "@handrail/testkit";
 import { scaled } from "./measure.js";
 
 export interface LargeRepo {
@@ -12,7 +12,6 @@ export interface LargeRepo {
 }
 
 const FILES_PER_FOLDER = 100;
-const built = new Map<number, LargeRepo>();
 
 /** Fills `dir` with `count` files, a hundred to a folder. They are empty, which spares the disk and not git. */
 export function fill(dir: string, count: number): void {
@@ -24,15 +23,19 @@ export function fill(dir: string, count: number): void {
   }
 }
 
-/** A repository of 100,000 tracked and 100,000 untracked files, times `scale`. Suites share it: leave it clean. */
+/**
+ * A repository of 100,000 tracked and 100,000 untracked files, times `scale`. The first suite to ask builds it in
+ * `BENCH_SHARED_DIR`, where the others find it: leave it clean.
+ */
 export function largeRepo(scale: number): LargeRepo {
-  const large = built.get(scale) ?? build(scaled(100_000, scale));
-  built.set(scale, large);
-  return large;
+  const repo = new Repo(process.env.BENCH_SHARED_DIR ?? tmpWorkspace("large"));
+  const tracked = scaled(100_000, scale);
+  if (!repo.exists(".git")) build(repo, tracked);
+  return { repo, workspace: repo.path("workspace"), tracked };
 }
 
-function build(tracked: number): LargeRepo {
-  const repo = tmpRepo();
+function build(repo: Repo, tracked: number): void {
+  repo.git("init", "-q");
   for (let index = 0; index < 100; index++) {
     repo.write({ [`workspace/file-${index}.txt`]: `a line of file ${index}\n`.repeat(50) });
   }
@@ -41,5 +44,4 @@ function build(tracked: number): LargeRepo {
   fill(repo.path("untracked"), tracked);
   // Files written in the index's own second are hashed again on every status until it is written anew.
   repo.git("status", "--porcelain", "-uno");
-  return { repo, workspace: repo.path("workspace"), tracked };
 }

@@ -1,10 +1,12 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { readdir } from "node:fs/promises";
 import { availableParallelism, cpus } from "node:os";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { cleanUp, isolateEnvironment } from "@handrail/testkit";
-import type { Suite } from "./measure.js";
-import { formatRow, TABLE_HEAD } from "./report.js";
+import { cleanUp, tmpWorkspace } from "@handrail/testkit";
+
+const SUITE_LIFE_MS = 30 * 60_000;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,16 +22,17 @@ if (badScale !== undefined) throw new RangeError(`--scale takes a number above 0
 const names = positionals.length > 0 ? positionals : known;
 console.log(`Node ${process.version}, ${process.platform}, ${availableParallelism()} × ${cpus()[0]?.model}`);
 
-// One scale at a time, so that suites share the large repository of that scale.
-for (const scale of values.scale.map(Number)) {
-  isolateEnvironment();
-  try {
-    for (const name of names) {
-      const { suite }: { suite: Suite } = await import(`./suites/${name}.js`);
-      console.log(`\n### ${name}, scale ${scale}\n\n${TABLE_HEAD}`);
-      for await (const row of suite(scale)) console.log(formatRow(row));
-    }
-  } finally {
-    await cleanUp();
+for (const scale of values.scale) {
+  const env = { ...process.env, BENCH_SHARED_DIR: tmpWorkspace("bench") };
+  for (const name of names) {
+    // A process of its own for each suite: one that an earlier suite has swollen is slow to start children.
+    const child = fork(new URL("run-suite.ts", import.meta.url), [name, scale], {
+      env,
+      timeout: SUITE_LIFE_MS,
+      killSignal: "SIGKILL",
+    });
+    const [exitCode] = await once(child, "exit");
+    if (exitCode !== 0) process.exitCode = 1;
   }
+  await cleanUp();
 }

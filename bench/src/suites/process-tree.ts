@@ -93,10 +93,12 @@ async function* amongOthers(count: number): AsyncGenerator<Row> {
 }
 
 async function peakMegabytes(code: string): Promise<number> {
-  const args = ["--input-type=module", "-e", `${code}; console.log(process.resourceUsage().maxRSS / 1024)`];
+  // `resourceUsage().maxRSS` would start from this process's size, which a child inherits.
+  const status = `(await import("node:fs")).readFileSync("/proc/self/status", "utf8")`;
+  const args = ["--input-type=module", "-e", `${code}; console.log(${status})`];
   const { stdout, stderr, exitCode } = await runProgram(process.execPath, args, { cwd: import.meta.dirname });
   if (exitCode !== 0) throw new Error(stderr);
-  return Number(stdout);
+  return Number(/VmHWM:\s*(\d+)/.exec(stdout)?.[1]) / 1024;
 }
 
 async function flood(mebibytes: number): Promise<Row> {
