@@ -1,4 +1,5 @@
 import type { Checkout } from "../checkout/checkout.js";
+import { together } from "../checkout/files.js";
 import { within } from "../checkout/paths.js";
 import { finishInterruptedCommits } from "../commit/journal.js";
 import { compare } from "../snapshot/compare.js";
@@ -34,7 +35,9 @@ export function atBoundary<T>(
       })),
     );
     for (const { step } of watchers) {
-      await recordEdits(ledger, step, await look(step.scope, step.baseline.askedGit), watchers);
+      // The guard's own record will be needed, and can be read while git works.
+      const [now] = await together(look(step.scope, step.baseline.askedGit), ledger.read());
+      await recordEdits(ledger, step, now, watchers);
     }
     ledger.steps = watchers.filter(({ standing }) => standing !== "abandoned").map(({ step }) => step);
     return work(ledger, look);
