@@ -69,19 +69,21 @@ test("a write that does not fit leaves the old file and nothing else", async () 
 test("a writer killed with its temp file open litters no checkout, and the next write clears up", async () => {
   const repo = tmpRepo({ file: "old" });
   // Each turn of the event loop looks for the temp file, and blocks for good on seeing it.
-  const code = `durable.writeFileAtomic("file", "new", { tempDir: ".git" });
+  const code = `durable.writeFileAtomic("file", "new");
     (function look() {
-      if (!fs.existsSync(".git/.handrail-tmp") || !fs.readdirSync(".git/.handrail-tmp").length) return setImmediate(look);
+      if (!fs.existsSync(".handrail-tmp/.git") || !fs.readdirSync(".handrail-tmp/.git").length) return setImmediate(look);
       fs.writeSync(1, "writing");
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     })();`;
   const writer = startScript(code, repo.dir);
   await waitFor("the temp file", () => writer.output.stdout);
   await kill(writer);
-  expect(repo.status()).toEqual([]);
-  await writeFileAtomic(repo.path("file"), "next", { tempDir: repo.path(".git") });
+  repo.git("add", "-A");
+  expect(repo.exists(".handrail-tmp")).toBe(true);
+  expect([repo.status(), repo.git("status", "--short")]).toEqual([[], ""]);
+  await writeFileAtomic(repo.path("file"), "next");
   expect(repo.read("file")).toBe("next");
-  expect(repo.exists(".git/.handrail-tmp")).toBe(false);
+  expect(repo.exists(".handrail-tmp")).toBe(false);
 });
 
 test("a file that has the temp folder's name is left alone", async () => {

@@ -13,8 +13,6 @@ export interface AtomicWriteOptions {
   sync?: boolean;
   /** `false` rejects with `EEXIST` rather than replace a file. */
   overwrite?: boolean;
-  /** An existing folder for the temp file, so that a crash leaves none beside `path`. Unused if on another disk. */
-  tempDir?: string;
 }
 
 interface Target {
@@ -44,10 +42,7 @@ export async function writeFileAtomic(
     if (target.stats?.isDirectory()) throw fault("EISDIR", "it is a folder.");
     if (target.stats?.isFile() === false) throw fault("EINVAL", "it is not a regular file.");
     if (!target.stats) await makeFolders(dir);
-    await writeThrough(options.tempDir ?? dir, target, data, options).catch((error: unknown) => {
-      if (codeOf(error) !== "EXDEV") throw error;
-      return writeThrough(dir, target, data, options);
-    });
+    await writeThrough(target, data, options);
     if (options.sync !== false) await syncFolder(dir);
   } catch (error) {
     throw writeFault(path, error);
@@ -69,12 +64,11 @@ async function followLinks(start: string): Promise<Target> {
 }
 
 async function writeThrough(
-  tempDir: string,
   target: Target,
   data: string | Uint8Array,
   { mode = 0o666, sync = true, overwrite = true }: AtomicWriteOptions,
 ): Promise<void> {
-  const temp = await openTempFile(tempDir, target.stats ? 0o600 : mode);
+  const temp = await openTempFile(dirname(target.path), target.stats ? 0o600 : mode);
   try {
     try {
       await temp.handle.writeFile(data);

@@ -6,6 +6,8 @@ import { ownerStatus } from "../owner/owner.js";
 
 // With a folder of their own, files left by a crash are found without listing all of their neighbours.
 const TEMP_FOLDER = ".handrail-tmp";
+// Git passes over this name at any depth. An ignore file could not hide a writer that is killed while making it.
+const UNSEEN = ".git";
 
 /** An open temp file. */
 interface TempFile {
@@ -21,7 +23,8 @@ export async function openTempFile(dir: string, mode: number): Promise<TempFile>
   const folder = join(dir, TEMP_FOLDER);
   for (;;) {
     const usable = await makePrivateFolder(folder);
-    const path = usable ? join(folder, name) : `${folder}-${name}`;
+    if (usable) await tolerate(mkdir(join(folder, UNSEEN), 0o700), "EEXIST", "ENOENT");
+    const path = usable ? join(folder, UNSEEN, name) : `${folder}-${name}`;
     const handle = await tolerate(open(path, "wx", mode), "ENOENT");
     // Another writer has just finished and removed the folder.
     if (!handle) continue;
@@ -48,14 +51,17 @@ async function makePrivateFolder(folder: string): Promise<boolean> {
 }
 
 async function sweep(folder: string): Promise<void> {
-  for (const name of (await tolerate(readdir(folder), "ENOENT")) ?? []) {
+  const files = join(folder, UNSEEN);
+  for (const name of (await tolerate(readdir(files), "ENOENT")) ?? []) {
     const owner = ownerOfName(name);
-    if (owner && (await ownerStatus(owner)) === "dead") await tolerate(unlink(join(folder, name)), "ENOENT");
+    if (owner && (await ownerStatus(owner)) === "dead") await tolerate(unlink(join(files, name)), "ENOENT");
   }
   await removeIfEmpty(folder);
 }
 
 async function removeIfEmpty(folder: string): Promise<boolean> {
-  const removal = rmdir(folder).then(() => true);
+  const removal = rmdir(join(folder, UNSEEN))
+    .then(() => rmdir(folder))
+    .then(() => true);
   return (await tolerate(removal, "ENOENT", "ENOTEMPTY", "EEXIST")) ?? false;
 }

@@ -1,10 +1,8 @@
 import { constants } from "node:fs";
 import { access, lstat, readFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import { withLock, writeFileAtomic } from "@handrail/durable-file";
 import { checkText, fault, ifExists } from "../errors.js";
 import { linesOf } from "./patterns.js";
-import { gitDirOf } from "./worktree.js";
 
 /**
  * Appends `entry` to a `.gitignore` that lacks this line, creating the file if need be, and says whether it did.
@@ -28,7 +26,7 @@ export function addEntry(
     if (isCovered(linesOf(before))) return false;
     if (before) await checkWritable(path);
     const after = withLine(before ?? Buffer.alloc(0), entry);
-    await writeFileAtomic(path, after, { tempDir: await tempDirFor(path) });
+    await writeFileAtomic(path, after);
     return true;
   });
 }
@@ -62,15 +60,4 @@ function withLine(content: Buffer, line: string): Buffer {
   const ending = text.endsWith("\r") ? "\n" : eol;
   const gap = text === "" || text.endsWith("\n") ? "" : ending;
   return Buffer.concat([content, Buffer.from(gap + line + eol)]);
-}
-
-/** Git's own folder, where the temp file of a crashed write does not show up as a change. */
-async function tempDirFor(path: string): Promise<string | undefined> {
-  const gitDir = await gitDirOf(dirname(path));
-  if (!gitDir) return undefined;
-  // A sandbox may keep it read-only.
-  return access(gitDir, constants.W_OK).then(
-    () => gitDir,
-    () => undefined,
-  );
 }

@@ -32,7 +32,7 @@ export async function findWorktree(start: string): Promise<Worktree | null> {
 }
 
 /** Where the `.git` in `root` leads: `undefined` if there is none, `null` if it is a file that does not say. */
-export async function gitDirOf(root: string): Promise<string | null | undefined> {
+async function gitDirOf(root: string): Promise<string | null | undefined> {
   const dotGit = join(root, ".git");
   const stats = await ifExists(stat(dotGit));
   if (!stats?.isFile()) return stats?.isDirectory() ? dotGit : undefined;
