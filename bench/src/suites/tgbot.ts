@@ -46,7 +46,6 @@ export const suite: Suite = async function* (scale) {
   const answered = (share: number): Promise<void> => waitForAnswers(chats, total * share);
   const startedAt = performance.now();
   for (const prompt of prompts) for (const chat of chats) chat.say(prompt);
-  await waitFor("the first turns", () => model.requests.length > 2);
   const busyStop = await timeStop(owner, sleeper);
   await answered(0.4);
   const earlyMb = await residentMb(bot.child.pid);
