@@ -39,30 +39,36 @@ async function* stepsAndCommits(workspace: string, size: string): AsyncIterable<
   // The person has unfinished work, in one of the agent's files too.
   for (const file of ["file-0.txt", "file-10.txt", "file-11.txt"]) await edit(file);
 
-  const stalls = monitorEventLoopDelay({ resolution: 1 });
-  stalls.enable();
+  const stall = { ours: 0, git: 0 };
+  const watch = async (who: keyof typeof stall, action: () => unknown): Promise<number> => {
+    const delays = monitorEventLoopDelay({ resolution: 1 });
+    delays.enable();
+    const took = await time(action);
+    delays.disable();
+    stall[who] = Math.max(stall[who], delays.max / 1e6);
+    return took;
+  };
   const step = await medians(15, {
-    shell: () => time(() => guard.track(() => edit("file-0.txt"))),
-    tool: () => time(() => guard.track(() => edit("file-1.txt"), { paths: ["file-1.txt"] })),
-    status: () => time(() => git(...BOUNDED_STATUS)),
+    shell: () => watch("ours", () => guard.track(() => edit("file-0.txt"))),
+    tool: () => watch("ours", () => guard.track(() => edit("file-1.txt"), { paths: ["file-1.txt"] })),
+    status: () => watch("git", () => git(...BOUNDED_STATUS)),
   });
   const commit = await medians(5, {
     async ours() {
       await guard.track(() => edit("file-0.txt"));
-      return time(async () => {
+      return watch("ours", async () => {
         const result = await guard.commit("The agent's work");
         if (result.status !== "committed") throw new Error(`The commit ended as ${JSON.stringify(result)}.`);
       });
     },
     async plain() {
       await edit("file-2.txt");
-      return time(async () => {
+      return watch("git", async () => {
         await git("add", "file-2.txt");
         await git("commit", "-q", "-m", "Plain work");
       });
     },
   });
-  stalls.disable();
 
   const baseline = { name: "bounded git status", value: step.status };
   yield { name: "shell step", size, unit: "ms", ours: step.shell, baseline, target: { ratio: 2.5 } };
@@ -73,7 +79,8 @@ async function* stepsAndCommits(workspace: string, size: string): AsyncIterable<
     name: "longest event-loop stall",
     size,
     unit: "ms",
-    ours: stalls.max / 1e6,
+    ours: stall.ours,
+    baseline: { name: "during plain git", value: stall.git },
     target: { atMost: 20 },
   };
 }
