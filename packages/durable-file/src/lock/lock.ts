@@ -63,7 +63,7 @@ export async function acquireLock(path: string, options: LockOptions = {}): Prom
   }
   const place = joinQueue(lockPath);
   try {
-    const release = await waitForClaim(lockPath, place, performance.now() + timeoutMs, signal);
+    const release = await waitForClaim(lockPath, place, nowMs() + timeoutMs, signal);
     let released: Promise<void> | undefined;
     return { release: () => (released ??= release().finally(place.leave)) };
   } catch (error) {
@@ -91,7 +91,7 @@ async function waitForClaim(
 ): Promise<() => Promise<void>> {
   for (let pollMs = 2; ; pollMs = Math.min(pollMs * 1.5, MAX_POLL_MS)) {
     signal?.throwIfAborted();
-    const leftMs = deadline - performance.now();
+    const leftMs = deadline - nowMs();
     if (!place.isFirst()) {
       if (leftMs <= 0) throw new LockHeldError(lockPath, await likelyOwner(lockPath));
       await place.pause(Math.min(leftMs, MAX_TIMER_MS), signal);
@@ -110,4 +110,9 @@ async function waitForClaim(
 async function likelyOwner(lockPath: string): Promise<Owner | undefined> {
   const state = await inspect(lockPath);
   return state.status === "held" ? state.holder.owner : currentOwner();
+}
+
+/** A monotonic clock. `performance` would load a dozen of Node's modules, which a short-lived process notices. */
+function nowMs(): number {
+  return process.uptime() * 1000;
 }
