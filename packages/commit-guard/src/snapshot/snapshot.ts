@@ -1,11 +1,10 @@
-import { constants, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { GitObject, StatusEntry } from "@handrail/git-runner";
 import { groupBy, mapFiles } from "../checkout/files.js";
 import { within } from "../checkout/paths.js";
 import { markReflog, readHead, readStashes } from "../checkout/refs.js";
 import type { Ledger } from "../state/ledger.js";
 import { readCache, updateCache } from "./cache.js";
+import { nextFileTime } from "./clock.js";
 import { readNested } from "./nested.js";
 import { Reader } from "./reader.js";
 import type { Version } from "./version.js";
@@ -30,7 +29,7 @@ export interface SnapshotFile {
 /** A scope at one moment. If it asked git, a path that it does not list is as HEAD has it, or ignored. */
 export interface Snapshot {
   askedGit: boolean;
-  /** The file system's time just before, in milliseconds. */
+  /** The file system's time in milliseconds. A file that was there before the snapshot is older. */
   clock: number;
   head: string | null;
   reflog: number;
@@ -49,12 +48,12 @@ const MAX_IGNORED_BYTES = 64 * 1024;
 /** Records a scope. Named files are simply read, without git, unless `askGit` is set. */
 export async function takeSnapshot(ledger: Ledger, scope: Scope, askGit: boolean): Promise<Snapshot> {
   const { checkout } = ledger;
-  const [clock, reflog] = await Promise.all([readClock(ledger), markReflog(checkout)]);
+  const reflog = await markReflog(checkout);
   const files = scope.named && !askGit ? await readNamed(ledger, scope) : undefined;
   if (files) {
     return {
       askedGit: false,
-      clock,
+      clock: await nextFileTime(checkout.state),
       reflog,
       head: await readHead(checkout),
       stashes: [],
@@ -63,8 +62,9 @@ export async function takeSnapshot(ledger: Ledger, scope: Scope, askGit: boolean
       unmerged: [],
     };
   }
-  const [{ head, entries }, stashes, old] = await Promise.all([
+  const [{ head, entries }, clock, stashes, old] = await Promise.all([
     checkout.git.statusReport({ paths: scope.paths, ignored: true, signal: checkout.signal }),
+    nextFileTime(checkout.state),
     readStashes(checkout),
     readCache(checkout),
   ]);
@@ -97,14 +97,6 @@ export async function takeSnapshot(ledger: Ledger, scope: Scope, askGit: boolean
 /** The files that a snapshot lists, by path. */
 export function filesOf({ files }: Snapshot): Map<string, SnapshotFile> {
   return new Map(files.map((file) => [file.path, file]));
-}
-
-/** The system's clock runs ahead of the one that stamps files, so ask the latter. */
-async function readClock({ checkout }: Ledger): Promise<number> {
-  const file = join(checkout.state, "clock");
-  // Writing in place spares the flush that ext4 makes after a truncation.
-  await writeFile(file, "\n", { mode: 0o600, flag: constants.O_WRONLY | constants.O_CREAT });
-  return Math.floor((await stat(file)).mtimeMs);
 }
 
 /** Gives up on a folder or a large file: only git can tell cheaply what in those is clean. */
