@@ -17,7 +17,13 @@ const [task = "", ...args] = process.argv.slice(2);
 async function pnpm(words, { stdout = 1 } = {}) {
   const child = spawn("npx", ["-y", packageManager, ...words], {
     cwd: root,
-    env: { ...process.env, TURBO_TELEMETRY_DISABLED: "1", HANDRAIL_INSTALLING: "1" },
+    env: {
+      ...process.env,
+      TURBO_TELEMETRY_DISABLED: "1",
+      HANDRAIL_INSTALLING: "1",
+      // The `handrail` command's bytecode suits one Node, so its cached build must not outlast a switch.
+      HANDRAIL_NODE: process.version,
+    },
     stdio: ["ignore", stdout, 2],
     shell: process.platform === "win32",
   });
