@@ -61,7 +61,8 @@ export class AgentUnderTest {
   #run(errand: Errand, args: string[], doom?: Doom): Promise<Finished> {
     const { repo, userState, acknowledged } = this.#world;
     const flags = ["--yes", "--json", ...(acknowledged.size > 0 ? ["--continue"] : [])];
-    const env = { ...this.#server.env("anthropic"), XDG_STATE_HOME: userState };
+    // Watchdogs inherit only HANDRAIL_TREE, and must be found among the leftovers too.
+    const env = { ...this.#server.env("anthropic"), XDG_STATE_HOME: userState, HANDRAIL_TREE: userState };
     const { child, finished } = startProgram(process.execPath, [BIN, ...args, ...flags], {
       cwd: repo.dir,
       env,

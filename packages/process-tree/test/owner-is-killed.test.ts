@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive, onCleanUp, tmpWorkspace, waitFor, writeFiles } from "@handrail/testkit";
+import { isAlive, onCleanUp, runProgram, tmpWorkspace, waitFor, writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { ALL_ESCAPES, Hideout, startBystander } from "./fixtures/escapes.js";
-import { startOwner } from "./fixtures/owner.js";
+import { ownerArgs, startOwner } from "./fixtures/owner.js";
 
 const AWAIT_GO = "until [ -e go ]; do sleep 0.05; done";
 
@@ -96,6 +96,28 @@ test('the daemon of a "finish" child is kept if the caller wanted that', async (
   onCleanUp(() => isAlive(daemon) && process.kill(daemon));
   expect(isAlive(daemon)).toBe(true);
 });
+
+test.each([
+  ["before-the-start", "keep", false],
+  ["before-the-start", "end", false],
+  ["after-the-start", "keep", true],
+  ["after-the-start", "end", true],
+])(
+  'an owner that dies %s of a "finish" child (leftovers: %s) leaves no watchdog waiting for the deadline',
+  async (dies, leftovers, finishes) => {
+    const cwd = tmpWorkspace();
+    const options = { onParentDeath: "finish", leftovers, dies };
+    const script = `${AWAIT_GO}; touch finished`;
+    const { stderr } = await runProgram(process.execPath, ownerArgs(options, "sh", "-c", script), { cwd });
+    const watchdog = Number(/watchdog (\d+)/.exec(stderr)?.[1]);
+    expect(watchdog).toBeGreaterThan(0);
+    if (finishes) await waitFor("the clean-up to begin", () => watchdogsOf(watchdog).length > 0);
+    writeFiles(cwd, { go: "" });
+
+    await waitFor("the watchdog to finish", () => !isAlive(watchdog));
+    expect(existsSync(join(cwd, "finished"))).toBe(finishes);
+  },
+);
 
 test("an owner that is done exits by itself, and so does its watchdog, sparing a kept daemon", async () => {
   const cwd = tmpWorkspace();

@@ -1,5 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { WATCHDOG_NAME } from "../platform/types.js";
+import { TAG_VARIABLE, WATCHDOG_NAME } from "../platform/types.js";
 
 const NAME_ITSELF = 'printf %s "$0" >/proc/self/comm';
 
@@ -19,6 +19,7 @@ export function startShell(
     shell = spawn("/bin/sh", ["-c", `${NAME_ITSELF}\n${script}`, WATCHDOG_NAME, ...args], {
       ...apart,
       ...options,
+      env: { ...options.env, [TAG_VARIABLE]: process.env[TAG_VARIABLE] },
     });
   } catch {
     return undefined;

@@ -1,5 +1,4 @@
 import type { Socket } from "node:net";
-import { TAG_VARIABLE } from "../platform/types.js";
 import { formatOrder, type Order } from "./orders.js";
 import { REAPER_SOURCE } from "./reaper-source.js";
 import { startShell } from "./start-shell.js";
@@ -32,7 +31,6 @@ function startWatchdog(): void {
       REAPER: REAPER_SOURCE,
       ELECTRON_RUN_AS_NODE: "1",
       LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
-      [TAG_VARIABLE]: process.env[TAG_VARIABLE],
     },
     stdio: ["pipe", "ignore", "ignore"],
   });
