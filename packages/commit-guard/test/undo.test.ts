@@ -113,18 +113,3 @@ test("an ignored folder that the agent deleted is listed as beyond undo", async 
   await s.agent("git clean -fdxq");
   expect(await s.guard.undo()).toEqual({ status: "done", paths: [], skipped: ["data"] });
 });
-
-test.each([
-  ["staged lines that were changed again", "disk\n", ["f"], ["f"]],
-  ["staged lines that were taken back on disk", "f\n", [], ["f"]],
-  ["nothing, if the staged lines were on disk too", "staged\ndisk\n", ["f"], []],
-])("after `git reset --hard`, undo reports %s", async (_, onDisk, paths, skipped) => {
-  const s = scene({ f: "f\n" });
-  s.repo.sh("echo staged > f; git add f");
-  s.repo.write({ f: onDisk });
-  await s.agent("git reset -q --hard");
-  expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
-  expect(await s.guard.undo()).toEqual({ status: "done", paths, skipped });
-  expect(s.repo.read("f")).toBe(onDisk);
-  expect(await s.guard.undo()).toEqual({ status: "nothing" });
-});

@@ -6,7 +6,7 @@ import { ifPresent, inspect } from "../checkout/files.js";
 import { emptyTree, readChanges, type TreeChange } from "../checkout/objects.js";
 
 /** One path's new entry in an index. Null removes it. */
-interface Entry {
+export interface Entry {
   path: string;
   to: GitObject | null;
 }

@@ -2,7 +2,7 @@ import { GitError } from "@handrail/git-runner";
 import { type Checkout, runGit } from "../checkout/checkout.js";
 import { covering, sameObject } from "../checkout/objects.js";
 import type { CommittedFile } from "./build.js";
-import { indexRecords, indexStamp } from "./index-file.js";
+import { type Entry, indexRecords, indexStamp } from "./index-file.js";
 import type { Journal } from "./journal.js";
 import { waitForIndex } from "./refusal.js";
 
@@ -16,9 +16,7 @@ export async function updateIndex(checkout: Checkout, journal: Journal, tries: n
     const isAsPlanned = journal.indexStamp === (await indexStamp(checkout));
     const files = isAsPlanned ? journal.files : await stillToUpdate(checkout, journal.files);
     try {
-      for (const input of inBatches(indexRecords(files, journal.sha.length))) {
-        await runGit(checkout, ["update-index", "-z", "--index-info"], { input, onParentDeath: "finish" });
-      }
+      await stageEntries(checkout, files, journal.sha.length);
       await refresh(checkout, files);
       return true;
     } catch (error) {
@@ -27,6 +25,12 @@ export async function updateIndex(checkout: Checkout, journal: Journal, tries: n
     }
   }
   return false;
+}
+
+/** Sets entries of the real index. Each write finishes despite our death, so no lock is left. */
+export async function stageEntries(checkout: Checkout, entries: Entry[], idLength: number): Promise<void> {
+  for (const input of inBatches(indexRecords(entries, idLength)))
+    await runGit(checkout, ["update-index", "-z", "--index-info"], { input, onParentDeath: "finish" });
 }
 
 /** Leaves out what the person has staged or committed anew since the plan. */

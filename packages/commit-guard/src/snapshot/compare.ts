@@ -20,7 +20,6 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
   const named = new Set(scope.named ? scope.paths : []);
   const reader = new Reader(ledger, scope.maxFileBytes);
   const at = Date.now();
-  const hasStashed = now.stashes.some((stash) => !then.stashes.includes(stash));
 
   const editOf = async (path: string): Promise<Edit[]> => {
     const move = moves.get(path);
@@ -42,7 +41,7 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
       move?.to?.id,
       newFiles.get(path)?.index?.id,
     ];
-    if (staged && !hasStashed && after.kind !== "nested" && !holders.includes(staged.id))
+    if (staged && after.kind !== "nested" && !holders.includes(staged.id))
       edit.unstaged = { base: versionOf(base), version: versionOf(staged) };
     if (sameVersion(before, after) && !exposed)
       return edit.unstaged || (headMove && newFiles.has(path))

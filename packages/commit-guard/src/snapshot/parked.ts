@@ -85,6 +85,13 @@ async function readPresentStashes(
   return present;
 }
 
+/** Whether a step staged this blob, other than by bringing the person's back, as `git stash pop --index` does. */
+export function stagedByAgent({ ownObjects, edits }: AgentRecord, id: string): boolean {
+  return (
+    ownObjects.includes(id) && !edits.some(({ unstaged }) => unstaged && contentKey(unstaged.version) === id)
+  );
+}
+
 /** The stashes and staged blobs that appeared between two snapshots. */
 export function parkedBetween(then: Snapshot, now: Snapshot): string[] {
   if (!then.askedGit) return [];

@@ -42,6 +42,7 @@ function versionsIn({ edits, undone, bystanders, shelved = [] }: AgentRecord): V
   return [
     ...[...edits, ...undone.flat()].flatMap(({ before, after }) => [before, after]),
     ...edits.flatMap(({ parked = [] }) => parked.flatMap(({ base, version }) => [base, version])),
+    ...edits.flatMap(({ unstaged }) => unstaged?.version ?? []),
     ...[...bystanders, ...shelved].map(({ version }) => version),
   ];
 }

@@ -3,7 +3,7 @@ import { together } from "../checkout/files.js";
 import { within } from "../checkout/paths.js";
 import { finishInterruptedCommits } from "../commit/journal.js";
 import { compare } from "../snapshot/compare.js";
-import { noteParked, parkedBetween } from "../snapshot/parked.js";
+import { noteParked, parkedBetween, stagedByAgent } from "../snapshot/parked.js";
 import { type Scope, type Snapshot, takeSnapshot } from "../snapshot/snapshot.js";
 import { contentKey } from "../snapshot/version.js";
 import { type Ledger, withLedger } from "../state/ledger.js";
@@ -98,8 +98,7 @@ async function recordEdits(
   const record = await ledger.change(step.record);
   const written = new Set(record.edits.map(({ path }) => path));
   for (const edit of own)
-    if (edit.unstaged && record.ownObjects.includes(contentKey(edit.unstaged.version)))
-      edit.unstaged = undefined;
+    if (edit.unstaged && stagedByAgent(record, contentKey(edit.unstaged.version))) edit.unstaged = undefined;
   // A move of HEAD under a file matters only if the agent has written to that file.
   const edits = own.filter(({ path, untouched, unstaged }) => !untouched || unstaged || written.has(path));
   reopenEdits(record, edits);

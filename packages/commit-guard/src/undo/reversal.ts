@@ -4,11 +4,12 @@ import { Reader } from "../snapshot/reader.js";
 import { sameVersion, type Version } from "../snapshot/version.js";
 import type { Ledger } from "../state/ledger.js";
 import type { Change, Edit } from "../state/record.js";
-import { findLostStaged } from "./staged.js";
+import type { Staged } from "./restage.js";
+import { planRestaging } from "./staged.js";
 import { loadStates, type StateOf } from "./states.js";
 
 /** A change to take back. */
-type Reversible = Change & Pick<Edit, "headMove" | "ignored" | "untouched" | "unstaged">;
+type Reversible = Change & Partial<Pick<Edit, "heads" | "headMove" | "ignored" | "untouched" | "unstaged">>;
 
 /** One file to write. */
 export interface Write {
@@ -24,6 +25,7 @@ export interface Write {
 /** How to take a list of changes back. */
 export interface Reversal {
   writes: Write[];
+  restage: Staged[];
   conflicts: string[];
   skipped: string[];
   /** Whether the changes came to anything at all, unlike a stash and its pop. */
@@ -45,7 +47,7 @@ export async function planReversal(ledger: Ledger, changes: Reversible[]): Promi
     [before, after, ...(headMove ? [headMove.from, headMove.to] : [])].map((version) => ({ path, version }));
   const stateOf = await loadStates(ledger, changes.flatMap(versionsOf));
   const reader = new Reader(ledger, ledger.checkout.maxFileBytes);
-  const reversal: Reversal = { writes: [], conflicts: [], skipped: [], hadEffect: false };
+  const reversal: Reversal = { writes: [], restage: [], conflicts: [], skipped: [], hadEffect: false };
 
   await mapFiles(chains, async ({ path, chain }) => {
     const spans = [];
@@ -75,11 +77,12 @@ export async function planReversal(ledger: Ledger, changes: Reversible[]): Promi
       });
     }
   });
-  const lost = await findLostStaged(ledger, changes);
+  const { restage, lost } = await planRestaging(ledger, changes);
   return {
     ...reversal,
+    restage,
     skipped: [...new Set([...reversal.skipped, ...lost])],
-    hadEffect: reversal.hadEffect || lost.length > 0,
+    hadEffect: reversal.hadEffect || restage.length + lost.length > 0,
   };
 }
 

@@ -7,6 +7,7 @@ import { atBoundary } from "../steps/boundary.js";
 import { confirmEnclosing } from "../steps/lifecycle.js";
 import { takeTurn } from "../turns/turn.js";
 import { applyWrites } from "./apply.js";
+import { restage } from "./restage.js";
 import { planReversal, type Reversal } from "./reversal.js";
 
 /** Shows what {@link undo} would do. */
@@ -94,24 +95,19 @@ async function findUnit(
 
 /** Carries a reversal out. There are no `edits` after a conflict. */
 async function reverse(ledger: Ledger, reversal: Reversal): Promise<{ result: UndoResult; edits?: Edit[] }> {
-  const outcome =
-    reversal.conflicts.length > 0
-      ? { conflicts: reversal.conflicts }
-      : await applyWrites(ledger, reversal.writes);
+  if (reversal.conflicts.length > 0) return { result: describe(ledger.checkout, reversal) };
+  // First, so that a locked index stops the undo while nothing has changed.
+  await restage(ledger.checkout, reversal.restage);
+  const outcome = await applyWrites(ledger, reversal.writes);
   if ("conflicts" in outcome) return { result: describe(ledger.checkout, { ...reversal, ...outcome }) };
   (await ledger.change()).lastActivity = Date.now();
   return { result: describe(ledger.checkout, reversal), edits: outcome.edits };
 }
 
-function describe(checkout: Checkout, { writes, conflicts, skipped }: Reversal): UndoResult {
+function describe(checkout: Checkout, reversal: Reversal): UndoResult {
+  const { conflicts, skipped } = reversal;
   if (conflicts.length > 0) return { status: "conflict", paths: forCaller(checkout, conflicts) };
-  if (writes.length === 0 && skipped.length === 0) return { status: "nothing" };
-  return {
-    status: "done",
-    paths: forCaller(
-      checkout,
-      writes.map(({ path }) => path),
-    ),
-    skipped: forCaller(checkout, skipped),
-  };
+  const paths = [...reversal.writes, ...reversal.restage].map(({ path }) => path);
+  if (paths.length === 0 && skipped.length === 0) return { status: "nothing" };
+  return { status: "done", paths: forCaller(checkout, paths), skipped: forCaller(checkout, skipped) };
 }
