@@ -34,13 +34,7 @@ export async function compare(ledger: Ledger, scope: Scope, then: Snapshot, now:
     const edit: Edit = { path, before, after, at, heads, owner: "unknown" };
     const headMove = move && { from: versionOf(move.from), to: versionOf(move.to) };
     const { index: staged, head: base } = oldFiles.get(path) ?? {};
-    const holders = [
-      base?.id,
-      contentKey(before),
-      contentKey(after),
-      move?.to?.id,
-      newFiles.get(path)?.index?.id,
-    ];
+    const holders = [base?.id, move?.to?.id, newFiles.get(path)?.index?.id];
     if (staged && after.kind !== "nested" && !holders.includes(staged.id))
       edit.unstaged = { base: versionOf(base), version: versionOf(staged) };
     if (sameVersion(before, after) && !exposed)

@@ -55,9 +55,9 @@ export async function noteParked(
       return applies ? [{ base: blob(base), version: blob(id) }] : [];
     });
     const { head = null, index } = files.get(edit.path) ?? {};
-    if (index && !sameObject(index, head) && !own.has(index.id) && index.id !== contentKey(edit.before)) {
+    const isStaged = index && !sameObject(index, head) && index.id !== contentKey(edit.before);
+    if (isStaged && !stagedByAgent(record, index.id))
       parked.push({ base: versionOf(head), version: versionOf(index) });
-    }
     if (parked.length > 0) edit.parked = parked;
   }
   const versions = edits.flatMap(({ parked = [] }) => parked.map(({ version }) => version));
@@ -83,6 +83,13 @@ async function readPresentStashes(
       present.set(stash, changes);
   }
   return present;
+}
+
+/** The staged blobs that are neither in HEAD nor on disk, which a step could drop and prune in one go. */
+export function onlyStaged({ files }: Snapshot): string[] {
+  return files.flatMap(({ version, head, index }) =>
+    index && index.id !== head?.id && index.id !== contentKey(version) ? index.id : [],
+  );
 }
 
 /** Whether a step staged this blob, other than by bringing the person's back, as `git stash pop --index` does. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Checkout } from "../checkout/checkout.js";
 import { hasCode, inspect, mapFiles } from "../checkout/files.js";
 import { readCache } from "../snapshot/cache.js";
+import { onlyStaged } from "../snapshot/parked.js";
 import type { Version } from "../snapshot/version.js";
 import type { OpenStep } from "../steps/step.js";
 import { type AgentRecord, readRecords, recordFile } from "./record.js";
@@ -26,7 +27,10 @@ export async function prune(checkout: Checkout, steps: OpenStep[]): Promise<void
     ...steps.flatMap(({ baseline }) => baseline.files.map(({ version }) => version)),
     ...[...(await readCache(checkout)).values()].map(({ version }) => version),
   ];
-  const used = new Set(versions.flatMap((version) => ("id" in version ? version.id : [])));
+  const used = new Set([
+    ...versions.flatMap((version) => ("id" in version ? version.id : [])),
+    ...steps.flatMap(({ baseline }) => onlyStaged(baseline)),
+  ]);
   const contents = join(checkout.state, "contents");
   const unused = (await readdir(contents)).filter((name) => !used.has(name));
   await mapFiles(unused, (name) => rm(join(contents, name), { force: true }));

@@ -38,7 +38,7 @@ export interface Edit extends Change {
   headMove?: { from: Version; to: Version };
   /** What the person had in the index or the stash, which the step may have brought back. */
   parked?: Parked[];
-  /** What was staged, unlike the working file, and is now neither in the index nor in HEAD. */
+  /** What the person had staged, and is now neither in the index nor in HEAD. */
   unstaged?: Parked;
   /** The commit of ours that took the agent's lines of this file, up to this edit. */
   committed?: string;

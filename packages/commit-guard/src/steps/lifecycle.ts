@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { currentOwner } from "@handrail/durable-file";
 import type { Checkout } from "../checkout/checkout.js";
 import { together } from "../checkout/files.js";
+import { onlyStaged } from "../snapshot/parked.js";
 import type { Scope } from "../snapshot/snapshot.js";
 import { type Ledger, readOpenSteps, withLedger } from "../state/ledger.js";
 import { type AgentRecord, readRecord } from "../state/record.js";
@@ -25,6 +26,7 @@ export function openStep(
   return atBoundary(checkout, async (ledger, look) => {
     // A record that cannot be continued must be refused before the step acts.
     const [baseline] = await together(look(scope, false), ledger.read());
+    await ledger.store.keepBlobs(onlyStaged(baseline));
     ledger.steps = ledger.steps.filter(
       (step) => key === undefined || step.key !== key || step.record !== checkout.id,
     );

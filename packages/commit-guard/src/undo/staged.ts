@@ -4,60 +4,75 @@ import { findBlobs, readHeadMove, sameObject } from "../checkout/objects.js";
 import { parentsOf, within } from "../checkout/paths.js";
 import { readHead } from "../checkout/refs.js";
 import { stagedByAgent } from "../snapshot/parked.js";
-import { contentKey } from "../snapshot/version.js";
+import { contentKey, NO_FILE, type Version } from "../snapshot/version.js";
 import type { Ledger } from "../state/ledger.js";
 import type { Edit, Parked } from "../state/record.js";
 import type { Staged } from "./restage.js";
 import { loadStates } from "./states.js";
 
-type Dropping = Pick<Edit, "path" | "before" | "after" | "unstaged"> & Partial<Pick<Edit, "heads">>;
-type Drop = Dropping & { unstaged: Parked };
+type Undone = Pick<Edit, "path" | "before" | "after" | "unstaged"> & Partial<Pick<Edit, "heads">>;
 
-/** What to do about the lines that were only in the index when these edits dropped them. Writes nothing. */
-export async function planRestaging(
-  ledger: Ledger,
-  edits: Dropping[],
-): Promise<{ restage: Staged[]; lost: string[] }> {
-  const plan = { restage: [] as Staged[], lost: [] as string[] };
-  const drops = groupBy(await findDrops(ledger, edits), ({ path }) => path);
-  if (drops.size === 0) return plan;
-  const latest = [...drops.values()].flatMap((group) => group.slice(-1));
-  const placeOf = await readPlaces(ledger, latest);
-  const ids = latest.map(({ unstaged }) => contentKey(unstaged.version));
-  const [contents, inGit] = [await ledger.store.getBlobs(ids), await findBlobs(ledger.checkout, ids)];
-
-  for (const drop of latest) {
-    const { path, unstaged } = drop;
-    const id = contentKey(unstaged.version);
-    const place = placeOf(drop);
-    if (place === "free" && unstaged.version.kind === "blob" && (inGit.has(id) || contents.has(id)))
-      plan.restage.push({
-        path,
-        to: unstaged.version,
-        content: inGit.has(id) ? undefined : contents.get(id),
-      });
-    else if (place !== "restored") plan.lost.push(path);
-    // The index has room for one version of a file.
-    if (drops.get(path)?.some((other) => contentKey(other.unstaged.version) !== id)) plan.lost.push(path);
-  }
-  return plan;
+/** A staged version that an edit dropped. */
+interface Drop extends Pick<Undone, "path" | "heads"> {
+  unstaged: Parked;
+  /** The working file before the first of the edits. */
+  before: Version;
+  /** Whether this edit or a later one deleted the working file, so that a staged removal is the agent's. */
+  deleted: boolean;
 }
 
-/** The edits that dropped staged lines which were neither in HEAD nor on disk. */
-async function findDrops(ledger: Ledger, edits: Dropping[]): Promise<Drop[]> {
-  const candidates = edits.filter((edit): edit is Drop => edit.unstaged !== undefined);
+/** Which of the person's staged versions, dropped by these edits, can go back in the index. Writes nothing. */
+export async function planRestaging(
+  ledger: Ledger,
+  edits: Undone[],
+): Promise<{ restage: Staged[]; lost: string[] }> {
+  const dropsByFile = [...groupBy(edits, ({ path }) => path).values()].map(dropsIn);
+  // The index has room for one version of a file.
+  const latest = dropsByFile.flatMap((drops) => drops.slice(-1));
+  if (latest.length === 0) return { restage: [], lost: [] };
+  const placeOf = await readPlaces(ledger, latest);
+  const inGit = await findBlobs(ledger.checkout, latest.map(idOf));
+  const pruned = await ledger.store.getBlobs(latest.map(idOf).filter((id) => !inGit.has(id)));
+
+  const restage: Staged[] = [];
+  const staged = new Map<string, string>();
+  for (const drop of latest) {
+    const [{ path, unstaged }, id, place] = [drop, idOf(drop), placeOf(drop)];
+    if (place === "free" && unstaged.version.kind === "blob" && (inGit.has(id) || pruned.has(id)))
+      restage.push({ path, to: unstaged.version, content: pruned.get(id) });
+    else if (place !== "restored") continue;
+    staged.set(path, id);
+  }
+  const leftOut = dropsByFile.flat().filter((drop) => staged.get(drop.path) !== idOf(drop));
+  return { restage, lost: await findLost(ledger, leftOut) };
+}
+
+function dropsIn(chain: Undone[]): Drop[] {
+  const before = chain[0]?.before ?? NO_FILE;
+  const lastDeletion = chain.findLastIndex(({ after }) => after.kind === "absent");
+  return chain.flatMap(({ path, heads, unstaged }, position) =>
+    unstaged ? { path, heads, unstaged, before, deleted: position <= lastDeletion } : [],
+  );
+}
+
+function idOf({ unstaged }: Drop): string {
+  return contentKey(unstaged.version);
+}
+
+/** The files whose dropped version has lines that are neither in HEAD nor in the file that undo brings back. */
+async function findLost(ledger: Ledger, drops: Drop[]): Promise<string[]> {
   const versionsOf = ({ before, unstaged }: Drop) => [unstaged.version, unstaged.base, before];
   const stateOf = await loadStates(
     ledger,
-    candidates.flatMap((edit) => versionsOf(edit).map((version) => ({ path: edit.path, version }))),
+    drops.flatMap((drop) => versionsOf(drop).map((version) => ({ path: drop.path, version }))),
   );
-  const drops: Drop[] = [];
-  for (const edit of candidates) {
-    const [staged, ...others] = await Promise.all(versionsOf(edit).map((each) => stateOf(edit.path, each)));
+  const lost: string[] = [];
+  for (const drop of drops) {
+    const [staged, ...others] = await Promise.all(versionsOf(drop).map((each) => stateOf(drop.path, each)));
     const kept = new Set(others.flatMap(textsIn));
-    if (!staged || textsIn(staged).some((text) => !kept.has(text))) drops.push(edit);
+    if (!staged || textsIn(staged).some((text) => !kept.has(text))) lost.push(drop.path);
   }
-  return drops;
+  return lost;
 }
 
 function textsIn(state: FileState | undefined): string[] {
@@ -92,11 +107,11 @@ async function readPlaces(ledger: Ledger, drops: Drop[]): Promise<(drop: Drop) =
   }
   const record = await ledger.read();
 
-  return ({ path, after, unstaged }) => {
+  return ({ path, unstaged, deleted }) => {
     const { kind, head = null, index = null } = entryOf.get(path) ?? {};
     if (index?.id === contentKey(unstaged.version)) return "restored";
     if (kind === "unmerged" || committed.has(path) || folders.has(path) || isBelowFile(path)) return "taken";
-    const isAgents = index ? stagedByAgent(record, index.id) : after.kind === "absent";
+    const isAgents = index ? stagedByAgent(record, index.id) : deleted;
     return sameObject(index, head) || isAgents ? "free" : "taken";
   };
 }

@@ -21,6 +21,9 @@ test.each([
   [["git stash -q", "git stash drop -q"]],
   [["git stash -q", "git stash pop -q --index", "git reset -q --hard"]],
   [["git reset -q --hard", "echo agent > f; git add f"]],
+  [["git checkout -- f", "git reset -q --hard"]],
+  [["git reset -q", "git rm -qf f"]],
+  [["git rm -qf f", "echo agent > f"]],
   [["git reset -q --hard", "git gc -q --prune=now"]],
 ])("after %j, undo stages them again, and they stay the person's", async (steps) => {
   const s = stagedThenChanged();
@@ -37,14 +40,33 @@ test.each([
 });
 
 test.each([
-  ["taken back on disk", "f\n", "staged\n"],
-  ["on disk too, which leaves the index alone", "staged\ndisk\n", "f\n"],
-])("staged lines that were %s", async (_, onDisk, inIndex) => {
+  ["taken back on disk", "f\n"],
+  ["on disk too", "staged\n"],
+  ["on disk beside unstaged ones", "staged\ndisk\n"],
+])("staged lines that were %s come back as they were", async (_, onDisk) => {
   const s = stagedThenChanged(onDisk);
-  await s.agent("git reset -q --hard");
+  await s.agent("git reset -q --hard; git gc -q --prune=now");
   expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
   expect(await s.guard.undo()).toEqual({ status: "done", paths: ["f"], skipped: [] });
-  expect([s.inIndex("f"), s.repo.read("f")]).toEqual([inIndex, onDisk]);
+  expect([s.inIndex("f"), s.repo.read("f")]).toEqual(["staged\n", onDisk]);
+});
+
+test("they survive being checked out in one unit and dropped in the next", async () => {
+  const s = stagedThenChanged();
+  await s.agent("git checkout -- f");
+  await s.guard.checkpoint();
+  await s.agent("git reset -q --hard");
+  await s.guard.undo();
+  await s.guard.undo();
+  expect([s.inIndex("f"), s.repo.read("f")]).toEqual(["staged\n", "disk\n"]);
+});
+
+test("lines that are on disk too are not called lost when they cannot be staged again", async () => {
+  const s = stagedThenChanged("staged\ndisk\n");
+  await s.agent("git reset -q");
+  s.repo.git("add", "f");
+  expect(await s.guard.undo()).toEqual({ status: "nothing" });
+  expect(s.inIndex("f")).toBe("staged\ndisk\n");
 });
 
 test("a new file that is only in the index comes back there, with its mode, before the first commit too", async () => {
@@ -55,6 +77,13 @@ test("a new file that is only in the index comes back there, with its mode, befo
     expect(await s.guard.undo()).toEqual({ status: "done", paths: ["d/[x]"], skipped: [] });
     expect(s.repo.git("status", "--porcelain=v2")).toBe(status);
   }
+});
+
+test("they are still the person's when one step brings them back to the index and the next checks them out", async () => {
+  const s = stagedThenChanged("f\n");
+  for (const step of ["git stash -q", "git stash pop -q --index", "git checkout -- f"]) await s.agent(step);
+  expect(s.repo.read("f")).toBe("staged\n");
+  expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
 });
 
 test("a step that brings them back itself leaves nothing to undo", async () => {
