@@ -119,6 +119,21 @@ test.each([
   expect(s.repo.git("ls-files", "--stage")).toBe(index);
 });
 
+test("lines that were staged during the step, and are nowhere else, are not displaced", async () => {
+  const s = stagedThenChanged();
+  await s.agent("echo meanwhile > f; git add f; echo disk > f");
+  expect(await s.guard.undo()).toEqual({ status: "done", paths: [], skipped: ["f"] });
+  expect(s.inIndex("f")).toBe("meanwhile\n");
+});
+
+test("a working file that the step staged gives way, whatever git did to its line endings", async () => {
+  const s = stagedThenChanged("disk\r\n");
+  s.repo.git("config", "core.autocrlf", "true");
+  await s.agent("git add f 2>/dev/null");
+  expect(await s.guard.undo()).toEqual({ status: "done", paths: ["f"], skipped: [] });
+  expect([s.inIndex("f"), s.repo.read("f")]).toEqual(["staged\n", "disk\r\n"]);
+});
+
 test("of two dropped versions the later comes back, and the file is listed for the other", async () => {
   const s = stagedThenChanged();
   await s.agent("git reset -q");

@@ -1,14 +1,13 @@
-import { type FileState, splitLines } from "@handrail/worktree-merge";
 import { groupBy } from "../checkout/files.js";
 import { findBlobs, readHeadMove, sameObject } from "../checkout/objects.js";
 import { parentsOf, within } from "../checkout/paths.js";
 import { readHead } from "../checkout/refs.js";
 import { stagedByAgent } from "../snapshot/parked.js";
-import { contentKey, NO_FILE, type Version } from "../snapshot/version.js";
+import { contentKey, NO_FILE, type Version, versionOf } from "../snapshot/version.js";
 import type { Ledger } from "../state/ledger.js";
 import type { Edit, Parked } from "../state/record.js";
+import { withOwnLines } from "./own-lines.js";
 import type { Staged } from "./restage.js";
-import { loadStates } from "./states.js";
 
 type Undone = Pick<Edit, "path" | "before" | "after" | "unstaged"> & Partial<Pick<Edit, "heads">>;
 
@@ -17,6 +16,8 @@ interface Drop extends Pick<Undone, "path" | "heads"> {
   unstaged: Parked;
   /** The working file before the first of the edits. */
   before: Version;
+  /** The working file after each of them. */
+  afters: Version[];
   /** Whether this edit or a later one deleted the working file, so that a staged removal is the agent's. */
   deleted: boolean;
 }
@@ -44,14 +45,23 @@ export async function planRestaging(
     staged.set(path, id);
   }
   const leftOut = dropsByFile.flat().filter((drop) => staged.get(drop.path) !== idOf(drop));
-  return { restage, lost: await findLost(ledger, leftOut) };
+  const lost = await withOwnLines(
+    ledger,
+    leftOut.map(({ path, unstaged, before }) => ({
+      path,
+      version: unstaged.version,
+      others: [unstaged.base, before],
+    })),
+  );
+  return { restage, lost };
 }
 
 function dropsIn(chain: Undone[]): Drop[] {
   const before = chain[0]?.before ?? NO_FILE;
-  const lastDeletion = chain.findLastIndex(({ after }) => after.kind === "absent");
+  const afters = chain.map(({ after }) => after);
+  const lastDeletion = afters.findLastIndex(({ kind }) => kind === "absent");
   return chain.flatMap(({ path, heads, unstaged }, position) =>
-    unstaged ? { path, heads, unstaged, before, deleted: position <= lastDeletion } : [],
+    unstaged ? { path, heads, unstaged, before, afters, deleted: position <= lastDeletion } : [],
   );
 }
 
@@ -59,30 +69,7 @@ function idOf({ unstaged }: Drop): string {
   return contentKey(unstaged.version);
 }
 
-/** The files whose dropped version has lines that are neither in HEAD nor in the file that undo brings back. */
-async function findLost(ledger: Ledger, drops: Drop[]): Promise<string[]> {
-  const versionsOf = ({ before, unstaged }: Drop) => [unstaged.version, unstaged.base, before];
-  const stateOf = await loadStates(
-    ledger,
-    drops.flatMap((drop) => versionsOf(drop).map((version) => ({ path: drop.path, version }))),
-  );
-  const lost: string[] = [];
-  for (const drop of drops) {
-    const [staged, ...others] = await Promise.all(versionsOf(drop).map((each) => stateOf(drop.path, each)));
-    const kept = new Set(others.flatMap(textsIn));
-    if (!staged || textsIn(staged).some((text) => !kept.has(text))) lost.push(drop.path);
-  }
-  return lost;
-}
-
-function textsIn(state: FileState | undefined): string[] {
-  if (!state || state.kind === "absent") return [];
-  return splitLines(state.kind === "file" ? state.content : state.target).map((line) =>
-    line.replace(/\r?\n$/, ""),
-  );
-}
-
-/** "taken": staging the old version would displace what the person has staged since, or revert a commit. */
+/** "taken": staging the old version would displace what the person may have staged since, or revert a commit. */
 type Place = "restored" | "free" | "taken";
 
 async function readPlaces(ledger: Ledger, drops: Drop[]): Promise<(drop: Drop) => Place> {
@@ -106,12 +93,19 @@ async function readPlaces(ledger: Ledger, drops: Drop[]): Promise<(drop: Drop) =
     for (const path of moved) for (const each of [path, ...parentsOf(path)]) committed.add(each);
   }
   const record = await ledger.read();
+  // The person may have staged during a step, and no redo brings back lines that were only in the index.
+  const occupants = drops.flatMap(({ path, unstaged, before, afters }) => {
+    const index = entryOf.get(path)?.index;
+    if (!index || !stagedByAgent(record, index.id)) return [];
+    return { path, version: versionOf(index), others: [unstaged.base, unstaged.version, before, ...afters] };
+  });
+  const irreplaceable = new Set(await withOwnLines(ledger, occupants));
 
   return ({ path, unstaged, deleted }) => {
     const { kind, head = null, index = null } = entryOf.get(path) ?? {};
     if (index?.id === contentKey(unstaged.version)) return "restored";
     if (kind === "unmerged" || committed.has(path) || folders.has(path) || isBelowFile(path)) return "taken";
-    const isAgents = index ? stagedByAgent(record, index.id) : deleted;
-    return sameObject(index, head) || isAgents ? "free" : "taken";
+    const givesWay = index ? stagedByAgent(record, index.id) && !irreplaceable.has(path) : deleted;
+    return sameObject(index, head) || givesWay ? "free" : "taken";
   };
 }
