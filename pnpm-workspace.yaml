@@ -3,6 +3,7 @@ packages:
   - apps/*
   - bench
   - checks
+  - platforms
   - soak
 # esbuild's binary comes in a package of its own, so no dependency needs its install script.
 ignoredBuiltDependencies:

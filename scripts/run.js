@@ -70,6 +70,11 @@ const tasks = {
     await pnpm(["exec", "knip"]);
     await pnpm(["exec", "vitest", "run", ...args]);
   },
+  // Tests that need more than Node and git. The first argument names them.
+  async suite() {
+    await build();
+    await pnpm(["exec", "vitest", "run", "--mode", ...args]);
+  },
   async bench() {
     await build();
     await pnpm(["exec", "tsx", "bench/src/main.ts", ...args]);
@@ -84,6 +89,7 @@ const tasks = {
       "--filter=./packages/*",
       "--filter=./apps/*",
       "--filter=!@handrail/agent-core",
+      "--filter=!@handrail/basics",
       "--filter=!@handrail/testkit",
       "--filter=!@handrail/worktree-merge",
       "pack",

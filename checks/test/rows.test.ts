@@ -6,11 +6,13 @@ import { APPS, PACKAGES } from "./workspaces.js";
 
 /** From the bottom up. A package imports only from the rows below its own. */
 const ROWS = [
+  ["basics"],
   ["process-tree", "durable-file"],
   ["git-runner", "worktree-merge"],
   ["commit-guard", "checkout-guard", "session-store", "bg-isolation", "repair-launcher"],
-  ["agent-core"],
-  ["minimal-agent", "tgbot", "cli"],
+  ["tool-guard", "bg-queue"],
+  ["agent-core", "hosts"],
+  ["minimal-agent", "tgbot", "cli", "vscode"],
 ];
 
 /** Modules that one package keeps to itself. */

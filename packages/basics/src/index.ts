@@ -1,0 +1,19 @@
+export {
+  checkCallback,
+  checkChoice,
+  checkPath,
+  checkRange,
+  demand,
+  demandRange,
+  isPath,
+  isWord,
+  MAX_TIMER_MS,
+  quote,
+  toDuration,
+} from "./arguments.js";
+export { type CheckoutFolders, findCheckout, gitDirNamedBy, searchedFolders } from "./checkout.js";
+export { codeOf, fault, hasCode, messageOf, tolerate, unlessMissing } from "./errors.js";
+export { exists, isInside, pathWithin, realPath } from "./paths.js";
+export { pathKey, readSpelling, type Spelling, spell } from "./spelling.js";
+export { inert } from "./terminal.js";
+export { configFolders, stateFolder } from "./user-folders.js";
