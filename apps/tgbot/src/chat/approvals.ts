@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Approval, ApprovalRequest } from "@handrail/agent-core";
-import type { Bot } from "../bot.js";
+import { inert } from "@handrail/basics";
 import type { Place } from "../telegram/place.js";
 import { type Part, type Piece, toPieces } from "../text/pieces.js";
+import { duration } from "./amounts.js";
 import { buttonsFor, NO_LONGER_OPEN } from "./buttons.js";
 import { showDiff } from "./diff.js";
-import { duration } from "./replies.js";
+import type { Messenger } from "./messenger.js";
 
 interface Outcome {
   approval: Approval;
@@ -35,7 +36,7 @@ const CHOICES = {
 export class Approvals {
   readonly #open = new Map<string, OpenRequest>();
 
-  constructor(private readonly bot: Pick<Bot, "config" | "sender" | "lifetime" | "redact">) {}
+  constructor(private readonly bot: Messenger) {}
 
   /** Asks in the chat. Silence, a stop and a question that cannot be delivered all count as a refusal. */
   async ask(place: Place, request: ApprovalRequest, signal: AbortSignal): Promise<Approval> {
@@ -108,7 +109,7 @@ export class Approvals {
     signal: AbortSignal,
   ): Promise<{ messageId: number; piece: Piece }> {
     const { sender, redact } = this.bot;
-    const parts: Part[] = [QUESTIONS[kind], { code: revealHidden(description) }];
+    const parts: Part[] = [QUESTIONS[kind], { code: inert(description) }];
     if (diff) parts.push(await showDiff(diff, place, this.bot, signal));
     const pieces = toPieces(parts, redact);
     // The question itself makes one.
@@ -121,10 +122,4 @@ export class Approvals {
 
 function refusal(reason: string, verdict: string): Outcome {
   return { approval: { status: "denied", reason }, verdict };
-}
-
-/** Control and direction characters could make a command look like another. */
-function revealHidden(text: string): string {
-  const hidden = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
-  return text.replace(hidden, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -1,10 +1,11 @@
 import type { Bot } from "../bot.js";
 import type { Job } from "../state/format.js";
 import type { Place } from "../telegram/place.js";
+import { duration } from "./amounts.js";
 import { buttonsFor, NO_LONGER_OPEN } from "./buttons.js";
 import { Paste } from "./paste.js";
 import { perform } from "./perform.js";
-import { duration, quote } from "./replies.js";
+import { quote } from "./replies.js";
 import { Session } from "./session.js";
 
 /** An instruction that is older than this when the bot gets to see it is not acted on unasked. */

@@ -1,8 +1,9 @@
 import type { Bot } from "../bot.js";
 import type { Part } from "../text/pieces.js";
+import { count } from "./amounts.js";
 import type { Chat } from "./chat.js";
 import { HELP } from "./menu.js";
-import { count, quote } from "./replies.js";
+import { quote } from "./replies.js";
 
 /** The commands that never queue, by name. Each returns its answer. */
 export const CONTROLS = new Map<string, (chat: Chat, bot: Bot) => Part[]>([

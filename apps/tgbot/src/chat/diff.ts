@@ -1,7 +1,7 @@
-import type { Bot } from "../bot.js";
 import { describe } from "../telegram/api.js";
 import type { Place } from "../telegram/place.js";
 import type { Part } from "../text/pieces.js";
+import type { Messenger } from "./messenger.js";
 
 const MAX_INLINE_LENGTH = 3000;
 const MAX_UPLOAD_BYTES = 50_000_000;
@@ -11,7 +11,7 @@ const FILE_NAME = "changes.diff";
 export async function showDiff(
   diff: string,
   place: Place,
-  { sender, redact }: Pick<Bot, "sender" | "redact">,
+  { sender, redact }: Pick<Messenger, "sender" | "redact">,
   signal: AbortSignal,
 ): Promise<Part> {
   if (diff.length <= MAX_INLINE_LENGTH) return { code: diff, language: "diff" };

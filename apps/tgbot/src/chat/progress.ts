@@ -1,10 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { AgentEvent } from "@handrail/agent-core";
-import type { Bot } from "../bot.js";
 import type { Place } from "../telegram/place.js";
 import { type Piece, toPieces } from "../text/pieces.js";
 import { shorten } from "../text/split.js";
-import { duration } from "./replies.js";
+import { duration } from "./amounts.js";
+import type { Messenger } from "./messenger.js";
 
 /** An answer that comes sooner, and without tools, needs no progress message. */
 const QUIET_MS = 1000;
@@ -26,7 +26,7 @@ export class Progress {
 
   constructor(
     private readonly place: Place,
-    private readonly bot: Pick<Bot, "config" | "sender" | "lifetime" | "redact">,
+    private readonly bot: Messenger,
   ) {}
 
   /** Takes in an event of the turn. */

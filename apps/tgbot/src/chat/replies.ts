@@ -1,28 +1,16 @@
 import type { TurnResult } from "@handrail/agent-core";
-import type { Bot } from "../bot.js";
 import type { Job } from "../state/format.js";
 import type { Reply } from "../state/outbox.js";
 import { shorten } from "../text/split.js";
+import { count } from "./amounts.js";
 import { buttonsFor } from "./buttons.js";
+import type { Messenger } from "./messenger.js";
 
 const MAX_LISTED_FILES = 20;
 const MAX_QUOTE_LENGTH = 200;
 
-/** A count with its noun, such as "1 file". */
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
-}
-
-/** A rough length of time, such as "12 minutes". */
-export function duration(seconds: number): string {
-  if (seconds < 120) return count(Math.ceil(seconds), "second");
-  return seconds < 7200
-    ? count(Math.round(seconds / 60), "minute")
-    : count(Math.round(seconds / 3600), "hour");
-}
-
 /** Enough of a job for the person to recognise it. */
-export function quote({ text, files }: Job, { redact }: Pick<Bot, "redact">): string {
+export function quote({ text, files }: Job, { redact }: Pick<Messenger, "redact">): string {
   const whole = [text, ...files.map(({ name }) => name)].join(" ").trim();
   return `“${shorten(redact(whole), MAX_QUOTE_LENGTH)}”`;
 }
@@ -45,7 +33,7 @@ export function summaryOf(job: Job, changed: string[], { canUndo }: { canUndo: b
 }
 
 /** Tells of a job that the bot's end cut short. */
-export function interruptionOf(job: Job, bot: Pick<Bot, "redact">): Reply {
+export function interruptionOf(job: Job, bot: Pick<Messenger, "redact">): Reply {
   return {
     parts: [
       `This was interrupted when the bot went down: ${quote(job, bot)}`,

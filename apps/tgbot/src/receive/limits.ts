@@ -1,5 +1,6 @@
 import type { Bot } from "../bot.js";
-import { count, quote } from "../chat/replies.js";
+import { count } from "../chat/amounts.js";
+import { quote } from "../chat/replies.js";
 import type { Job } from "../state/format.js";
 import type { Place } from "../telegram/place.js";
 import { RateLimit } from "./rate-limit.js";
