@@ -1,3 +1,5 @@
+export { messageOf } from "@handrail/basics";
+
 /** "1 line", "2 lines". */
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`;
@@ -17,11 +19,6 @@ export function oneLine(text: string): string {
 export function pathList(paths: string[]): string {
   const shown = paths.slice(0, 50).join(", ");
   return paths.length > 50 ? `${shown} and ${paths.length - 50} more` : shown;
-}
-
-/** The text of anything thrown. */
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** Of a message for the model, the part that says what happened, without the advice. */

@@ -1,14 +1,14 @@
+import { inert as escapeControls } from "@handrail/basics";
+
 /** The option of every command that reports. */
 export interface JsonOption {
   json?: boolean;
 }
 
-// Control characters other than tab and line ends, and the marks that reorder text.
-const UNSAFE = /(?!\r\n|[\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-
 /** Text that a terminal shows and does not obey. File names and commands come from an agent. */
 export function inert(text: string): string {
-  return text.replace(UNSAFE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+  const lines = text.split("\r\n");
+  return lines.map((line) => escapeControls(line, (code) => `\\u{${code.toString(16)}}`)).join("\r\n");
 }
 
 /** Writes to stdout as it is. */

@@ -1,4 +1,4 @@
-import { messageOf } from "../wording.js";
+import { messageOf } from "@handrail/basics";
 import { commitCommand, diffCommand, redoCommand, undoCommand } from "./changes.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
 import { repairCommand } from "./repair.js";
