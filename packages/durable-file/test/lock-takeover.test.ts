@@ -10,7 +10,7 @@ import {
 import { join } from "node:path";
 import { tmpRepo, tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { acquireLock, lockHolder, withLock } from "../src/index.js";
+import { acquireLock, lockHolder, withLock } from "../dist/index.js";
 import { kill, startHolder, startScript } from "./script.js";
 
 function age(path: string, seconds: number): void {

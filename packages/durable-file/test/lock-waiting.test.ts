@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setImmediate as tick } from "node:timers/promises";
 import { tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { acquireLock, lockHolder, withLock } from "../src/index.js";
+import { acquireLock, lockHolder, withLock } from "../dist/index.js";
 import { startHolder } from "./script.js";
 
 test("the lock exists only while the action runs, also when it throws", async () => {
