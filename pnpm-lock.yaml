@@ -372,9 +372,9 @@ importers:
 
   packages/process-tree:
     dependencies:
-      cross-spawn:
-        specifier: ^7.1.2
-        version: 7.1.2
+      execa:
+        specifier: ^9.6.1
+        version: 9.6.1
     devDependencies:
       '@handrail/basics':
         specifier: workspace:^
@@ -382,9 +382,6 @@ importers:
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../testkit
-      '@types/cross-spawn':
-        specifier: ^6.0.6
-        version: 6.0.6
 
   packages/repair-launcher:
     dependencies:
@@ -1472,9 +1469,6 @@ packages:
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
-
-  '@types/cross-spawn@6.0.6':
-    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -3723,10 +3717,6 @@ snapshots:
     dependencies:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
-
-  '@types/cross-spawn@6.0.6':
-    dependencies:
-      '@types/node': 20.19.43
 
   '@types/deep-eql@4.0.2': {}
 

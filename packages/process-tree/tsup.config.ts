@@ -19,4 +19,10 @@ const embedReaper: NonNullable<Options["esbuildPlugins"]>[number] = {
   },
 };
 
-export default defineConfig({ ...(library as Options), esbuildPlugins: [embedReaper] });
+export default defineConfig({
+  ...(library as Options),
+  entry: ["src/index.ts", "src/bare.ts"],
+  // One file declares everything, and bare.d.ts picks from it.
+  dts: { entry: "src/index.ts" },
+  esbuildPlugins: [embedReaper],
+});

@@ -4,7 +4,7 @@ import { drainUntilClosed, drainUntilQuiet } from "./output/drain.js";
 import { platform } from "./platform/index.js";
 import type { Look, Tree } from "./platform/types.js";
 import { launcherError } from "./start/spawn-error.js";
-import type { Child } from "./start/spawn-program.js";
+import type { Child } from "./start/starter.js";
 import { endTree } from "./terminate/end-tree.js";
 import { firstStop } from "./terminate/first-stop.js";
 import type { Encoding, RunResult } from "./types.js";
@@ -29,7 +29,6 @@ export async function supervise<E extends Encoding>(
   const stdout = new Capture("stdout", plan, (error) => callbacks.abort(error));
   const stderr = new Capture("stderr", plan, (error) => callbacks.abort(error));
   let complaint = "";
-  let spawnError: Error | undefined;
 
   stdout.attach(child.stdout);
   // Only the launcher starts its output with the tag and a colon, and only if it could not become the child.
@@ -42,14 +41,9 @@ export async function supervise<E extends Encoding>(
   // A child need not read its input.
   child.stdin?.on("error", () => {}).end(plan.input);
   const exited = new Promise<void>((resolve) => {
-    const onExit = (): void => {
+    child.on("exit", () => {
       tree.exitedAt = Date.now();
       resolve();
-    };
-    // On Windows, a missing program shows only now, as an error in place of the exit.
-    child.on("exit", onExit).on("error", (error) => {
-      spawnError = error;
-      onExit();
     });
   });
 
@@ -75,8 +69,7 @@ export async function supervise<E extends Encoding>(
     truncated: stdout.truncated || stderr.truncated,
   };
   if (callbacks.signal.aborted) return { callbackError: callbacks.signal.reason };
-  if (complaint) spawnError = launcherError(complaint, child.exitCode);
-  if (spawnError) return { spawnError };
+  if (complaint) return { spawnError: launcherError(complaint, child.exitCode) };
   return { result: { status, exitCode: child.exitCode, signal: child.signalCode, ...output, ...cleanup } };
 }
 

@@ -11,7 +11,7 @@ export type Output<E extends Encoding> = E extends "buffer" ? Buffer : string;
 export interface RunOptions<E extends Encoding = "utf8"> {
   /** Default: our working directory. */
   cwd?: string;
-  /** The child's whole environment. Default: ours. */
+  /** The child's whole environment. Default: ours, less `GIT_DIR` and its kin. */
   env?: NodeJS.ProcessEnv;
   /** Written to stdin, which is then closed. Without it, stdin is closed from the start. */
   input?: string | Uint8Array;
@@ -60,7 +60,7 @@ export interface RunResult<E extends Encoding = "utf8"> {
 export interface DetachedOptions {
   /** Default: our working directory. */
   cwd?: string;
-  /** The child's whole environment. Default: ours. */
+  /** The child's whole environment. Default: ours, less `GIT_DIR` and its kin. */
   env?: NodeJS.ProcessEnv;
   /** A file that both streams are appended to, made with mode 0600. Default: output is dropped. */
   logFile?: string;

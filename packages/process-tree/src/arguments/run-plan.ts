@@ -10,6 +10,8 @@ export interface RunPlan<E extends Encoding> extends RunOptions<E> {
   file: string;
   args: readonly string[];
   maxOutputBytes: number;
+  /** On Windows, the arguments are quoted already. */
+  verbatim?: boolean;
 }
 
 /** Checks the arguments of `runProcess` and fills in the defaults. */

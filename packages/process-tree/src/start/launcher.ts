@@ -6,6 +6,8 @@ import type { ProcessInfo } from "../platform/types.js";
 /** A program that sets the file-lock limits, which Node cannot, and then becomes the child. */
 interface Launcher {
   file: string;
+  /** Whether it takes `name` from its `argv0`. A shell must keep its own, by which BusyBox knows to be one. */
+  namedByArgv0?: boolean;
   /** The arguments before the child's. If the child cannot start, the launcher's complaint begins with `name`. */
   args(own: string, outer: string, name: string): string[];
 }
@@ -17,7 +19,7 @@ exec "$@"`;
 
 /** In order of preference: a shell adds PWD to the environment, and may drop variables with unusual names. */
 export const LAUNCHERS: readonly Launcher[] = [
-  { file: "/usr/bin/prlimit", args: (own, outer) => [`--locks=${own}:${outer}`, "--"] },
+  { file: "/usr/bin/prlimit", namedByArgv0: true, args: (own, outer) => [`--locks=${own}:${outer}`, "--"] },
   { file: "/bin/sh", args: (own, outer, name) => ["-c", SET_LIMITS, name, own, outer] },
 ];
 
@@ -25,6 +27,7 @@ export const LAUNCHERS: readonly Launcher[] = [
 export interface MarkedLaunch {
   mark: string;
   file: string;
+  argv0?: string;
   args: string[];
 }
 
@@ -52,8 +55,12 @@ export async function markedLaunch(name: string): Promise<MarkedLaunch | undefin
   });
   const marks = newMarks(ours);
   const launcher = LAUNCHERS[present.indexOf(true)];
-  return (
-    marks &&
-    launcher && { mark: marks.own, file: launcher.file, args: launcher.args(marks.own, marks.outer, name) }
-  );
+  if (!marks || !launcher) return undefined;
+  const { file, namedByArgv0, args } = launcher;
+  return {
+    mark: marks.own,
+    file,
+    argv0: namedByArgv0 ? name : undefined,
+    args: args(marks.own, marks.outer, name),
+  };
 }

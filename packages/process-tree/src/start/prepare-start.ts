@@ -1,17 +1,18 @@
-import type { SpawnOptions } from "node:child_process";
 import { delimiter, resolve } from "node:path";
 import type { RunPlan } from "../arguments/run-plan.js";
 import { randomBits } from "../platform/marks.js";
 import { TAG_VARIABLE, type Tree } from "../platform/types.js";
 import type { Encoding } from "../types.js";
+import { commandEnv } from "./environment.js";
 import { isExecutable, type MarkedLaunch, markedLaunch } from "./launcher.js";
+import type { StartOptions } from "./starter.js";
 
 /** All that is needed to start a child so that its tree can be found again. */
 interface Start {
   tree: Tree;
   file: string;
   args: readonly string[];
-  options: SpawnOptions;
+  options: StartOptions;
 }
 
 /** Gives a run its tag and mark, and works out how to spawn it. */
@@ -29,10 +30,11 @@ export async function prepareStart<E extends Encoding>(plan: RunPlan<E>): Promis
     args: launch ? [...launch.args, plan.file, ...plan.args] : plan.args,
     options: {
       cwd: plan.cwd,
-      env: { ...(plan.env ?? process.env), [TAG_VARIABLE]: tags },
-      argv0: launch && tag,
+      env: { ...(plan.env ?? commandEnv()), [TAG_VARIABLE]: tags },
+      argv0: launch?.argv0,
       detached: ownsSession,
       windowsHide: !plan.terminal,
+      windowsVerbatimArguments: plan.verbatim,
       stdio: [plan.input === undefined ? noInput : "pipe", output, output],
     },
   };

@@ -14,12 +14,13 @@ export async function explainSpawnError(
   cwd: string | undefined,
 ): Promise<NodeJS.ErrnoException> {
   const hasFolder = await stat(cwd || ".").then(
-    (found) => found.isDirectory(),
+    // A folder that was deleted under us can still be looked at, but has no name.
+    (found) => found.isDirectory() && (Boolean(cwd) || found.nlink > 0),
     () => false,
   );
   const reason = hasFolder
     ? (REASONS[cause.code ?? ""] ?? cause.message)
-    : `there is no folder ${cwd} to run it in.`;
+    : `there is no folder ${cwd ? `${cwd} ` : ""}to run it in.`;
   const error = new Error(`Could not start ${file} (${cause.code}): ${reason}`, { cause });
   return Object.assign(error, { code: cause.code });
 }

@@ -15,7 +15,8 @@ export function startShell(
   let shell: ChildProcess;
   try {
     // In its own session, it is spared by whatever kills our process group.
-    const apart = { argv0: WATCHDOG_NAME, cwd: "/", detached: true };
+    // BusyBox is a shell only if its argv0 ends in "sh".
+    const apart = { argv0: `${WATCHDOG_NAME}/sh`, cwd: "/", detached: true };
     shell = spawn("/bin/sh", ["-c", `${NAME_ITSELF}\n${script}`, WATCHDOG_NAME, ...args], {
       ...apart,
       ...options,

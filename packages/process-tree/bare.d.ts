@@ -1,0 +1,1 @@
+export { commandEnv, type RunOptions, type RunResult, runBare } from "./dist/index.js";
