@@ -6,6 +6,7 @@ import {
   type Settings,
   SetupError,
 } from "@handrail/agent-core/settings";
+import { messageOf } from "@handrail/basics";
 import { CommanderError } from "commander";
 import { EXIT, stopSignal } from "./exit.js";
 import { readPipedPrompt } from "./input/piped-prompt.js";
@@ -28,7 +29,7 @@ export async function main(args: string[], version: string): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.setup;
     } else if (!stop.aborted) {
-      const message = error instanceof Error ? error.message : String(error);
+      const message = messageOf(error);
       const text = settings?.redact(message) ?? message;
       if (options?.json) printJson({ type: "error", text });
       new Screen(process.stderr).line(`minimal-agent: ${text}`, "red");

@@ -1,3 +1,4 @@
+import { isInside, messageOf } from "@handrail/basics";
 import { GitCommitGuard } from "@handrail/commit-guard";
 import { FileSnapshotStore } from "@handrail/session-store";
 import { Fleet } from "./background/fleet.js";
@@ -10,13 +11,11 @@ import { type DriftCheck, watchForDrift } from "./drift.js";
 import { findSession, listSessions, newSessionId, type SessionSummary } from "./history/catalogue.js";
 import { Session, type SessionStore } from "./history/session.js";
 import { connectModel, type Model } from "./model/model.js";
-import { contains } from "./paths.js";
 import { type Place, type PlaceOptions, resolvePlace } from "./place.js";
 import { Queue } from "./queue.js";
 import { chooseModel } from "./settings/model-choice.js";
 import type { Settings } from "./settings/settings.js";
 import { ToolExecutor } from "./tools/executor.js";
-import { messageOf } from "./wording.js";
 
 const AUTO_GITIGNORE = { root: true, self: "self", off: false } as const;
 const DEFAULT_MAX_STEPS = 100;
@@ -152,8 +151,8 @@ export class Agent {
     const { workspace } = place;
     const { redact } = this.#settings;
     // A state directory may hold the workspace: `MINIMAL_AGENT_DIR=.`, or a run's worktree.
-    const stateDir = contains(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
-    const leaveOut = contains(workspace, stateDir) ? [stateDir] : [];
+    const stateDir = isInside(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
+    const leaveOut = isInside(workspace, stateDir) ? [stateDir] : [];
     const guard = new GitCommitGuard(workspace, { id: session.id, leaveOut });
     const extraTools = person ? fleetTools(this.fleet, person.origin) : [];
     const conversation: Conversation = new Conversation({

@@ -1,3 +1,4 @@
+import { messageOf } from "@handrail/basics";
 import type { GitCommitGuard } from "@handrail/commit-guard";
 import { noteMessage } from "./history/messages.js";
 import type { Model } from "./model/model.js";
@@ -8,7 +9,6 @@ import { beginTurn, type TurnSetting } from "./turn/begin.js";
 import { Context } from "./turn/context.js";
 import type { AgentEvent, TurnIo, TurnResult } from "./turn/events.js";
 import { runSteps } from "./turn/turn.js";
-import { messageOf } from "./wording.js";
 
 /** What a conversation is made of. */
 export interface ConversationParts extends TurnSetting {

@@ -1,7 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { isInside, realPath } from "@handrail/basics";
 import { findSourceCheckout } from "@handrail/checkout-guard";
-import { contains, followLinks } from "./paths.js";
 import { SetupError } from "./settings/setup-error.js";
 import type { Shell } from "./tools/shell.js";
 
@@ -36,7 +36,7 @@ export async function resolvePlace(options: PlaceOptions, warn: (text: string) =
     protect.map((dir) => existingFolder(dir, "The protected checkout")),
   );
   const ownCheckout = await findSourceCheckout(entryUrl);
-  if (ownCheckout && contains(ownCheckout, workspace)) {
+  if (ownCheckout && isInside(ownCheckout, workspace)) {
     warn(
       `The workspace is in this program's own source checkout, ${ownCheckout}. To work on a project of yours, pass -C DIR.`,
     );
@@ -62,9 +62,9 @@ async function existingFolder(path: string, what: string): Promise<string> {
 /** A repository can ship a symlink under the state directory's name, which would send our writes anywhere. */
 async function realStateDir(workspace: string, given: string): Promise<string> {
   const stateDir = resolve(workspace, given);
-  if (!contains(workspace, stateDir)) return followLinks(stateDir);
+  if (!isInside(workspace, stateDir)) return realPath(stateDir);
   for (const path of [stateDir, join(stateDir, "sessions"), join(stateDir, "repairs")]) {
-    const real = await followLinks(path).catch((cause: NodeJS.ErrnoException) => {
+    const real = await realPath(path).catch((cause: NodeJS.ErrnoException) => {
       throw new SetupError(
         `${stateDir} cannot be the state directory (${cause.code}). Move it away, or set another.`,
         { cause },

@@ -1,6 +1,7 @@
 import { unlink } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { checkText, codeOf, exists, fault, ifExists } from "./errors.js";
+import { codeOf, exists, fault, unlessMissing } from "@handrail/basics";
+import { checkText } from "./check-text.js";
 import { messagesToJson, snapshotToJson } from "./format/json.js";
 import { EXTENSION, SESSIONS_FOLDER, sessionLog } from "./format/records.js";
 import { encodeSessionId } from "./format/session-id.js";
@@ -107,7 +108,7 @@ export class FileSnapshotStore<Message = unknown, Meta = Record<string, unknown>
     return whileUnleased(session, async () => {
       // Refuses a newer or foreign file.
       const header = await session.log.readHeader();
-      await ifExists(unlink(session.log.path));
+      await unlessMissing(unlink(session.log.path));
       return header !== null;
     });
   }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { contains } from "../paths.js";
+import { isInside } from "@handrail/basics";
 import { SetupError } from "../settings/setup-error.js";
 import type { SessionStore } from "./session.js";
 
@@ -18,7 +18,7 @@ export function newSessionId(): string {
 /** The person's conversations in a workspace, the newest first. Those of background runs are left out. */
 export async function listSessions(store: SessionStore, workspace: string): Promise<SessionSummary[]> {
   // A state directory in the workspace moves with it, so the stored paths say nothing there.
-  const allOurs = contains(workspace, store.rootDir);
+  const allOurs = isInside(workspace, store.rootDir);
   return (await store.list()).flatMap(({ id, meta, updatedAt }) =>
     meta?.title && !meta.runId && (allOurs || meta.workspace === workspace)
       ? [{ id, title: meta.title, updatedAt }]

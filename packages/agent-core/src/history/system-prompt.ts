@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { contains, foldersFromCheckoutRoot } from "../paths.js";
+import { isInside } from "@handrail/basics";
+import { foldersFromCheckoutRoot } from "../paths.js";
 import { readTextFile } from "../settings/text-file.js";
 
 const LONGEST_INSTRUCTIONS = 64 * 1024;
@@ -29,7 +30,7 @@ async function readInstructions(workspace: string, warn: (text: string) => void)
   try {
     const [checkout = workspace] = await foldersFromCheckoutRoot(workspace);
     // A cloned repository must not get a file from elsewhere on this machine sent to the model.
-    if (!contains(checkout, await realpath(path))) {
+    if (!isInside(checkout, await realpath(path))) {
       warn(`${path} is a link that leads out of ${checkout}, so the model works without it.`);
       return "";
     }

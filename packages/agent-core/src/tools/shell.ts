@@ -1,5 +1,5 @@
+import { exists } from "@handrail/basics";
 import { type RunResult, runProcess } from "@handrail/process-tree";
-import { exists } from "../paths.js";
 import { SECRET_NAMES } from "../settings/settings.js";
 
 /** Where commands run. A sandbox or a remote machine can stand in for the local one. */

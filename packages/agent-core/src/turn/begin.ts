@@ -1,8 +1,9 @@
+import { messageOf } from "@handrail/basics";
 import type { GitCommitGuard } from "@handrail/commit-guard";
 import { endsMidTurn, noteMessage, UNFINISHED, userMessage } from "../history/messages.js";
 import type { Session } from "../history/session.js";
 import { buildSystemPrompt } from "../history/system-prompt.js";
-import { messageOf, oneLine, shorten } from "../wording.js";
+import { oneLine, shorten } from "../wording.js";
 
 /** Where a turn takes place. */
 export interface TurnSetting {

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.js";
+import { messageOf } from "@handrail/basics";
 import type { SnapshotInput } from "../types.js";
 
 /** A value as JSON text. Taken when a call is made, so that later changes to the value do not reach the file. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { checkText } from "../errors.js";
+import { checkText } from "../check-text.js";
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 // Leaves room for our suffixes within the 143 bytes that an encrypted home folder allows.

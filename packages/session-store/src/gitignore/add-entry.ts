@@ -1,7 +1,8 @@
 import { constants } from "node:fs";
 import { access, lstat, readFile } from "node:fs/promises";
+import { fault, unlessMissing } from "@handrail/basics";
 import { withLock, writeFileAtomic } from "@handrail/durable-file";
-import { checkText, fault, ifExists } from "../errors.js";
+import { checkText } from "../check-text.js";
 import { linesOf } from "./patterns.js";
 
 /**
@@ -33,7 +34,7 @@ export function addEntry(
 
 /** A `.gitignore`'s bytes, or `undefined` if there is none. Refuses one that git would not read. */
 export async function readGitignore(path: string): Promise<Buffer | undefined> {
-  const stats = await ifExists(lstat(path));
+  const stats = await unlessMissing(lstat(path));
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) throw unusable(path, "is a symbolic link, which git does not follow");
   if (!stats.isFile()) throw unusable(path, "is not a regular file");

@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { checkText, exists, ifExists, messageOf } from "../errors.js";
+import { exists, findCheckout, messageOf, pathWithin, realPath, unlessMissing } from "@handrail/basics";
+import { checkText } from "../check-text.js";
 import type { OnWarning } from "../types.js";
 import { addEntry, readGitignore } from "./add-entry.js";
-import { gitignoreEntryForDir, hides, linesOf, pathBelow } from "./patterns.js";
+import { gitignoreEntryForDir, hides, linesOf } from "./patterns.js";
 import { ignoreFromInside } from "./self-ignore.js";
-import { canonical, excludeFileOf, findWorktree } from "./worktree.js";
 
 /** Options of {@link ensureDirIgnoredByGit}. */
 export interface IgnoreOptions {
@@ -30,7 +30,7 @@ export async function ensureDirIgnoredByGit(dir: string, options: IgnoreOptions 
   const root = resolve(dir);
   if (!self) {
     try {
-      return await ignoreFromWorktree(await canonical(root));
+      return await ignoreFromWorktree(await realPath(root));
     } catch (error) {
       warn(`Could not add ${root} to .gitignore, so it gets a .gitignore of its own: ${messageOf(error)}`);
     }
@@ -44,16 +44,26 @@ export async function ensureDirIgnoredByGit(dir: string, options: IgnoreOptions 
   }
 }
 
+/**
+ * The path of the `.gitignore` at the root of the nearest worktree that holds `dir`, or `null` outside one.
+ * Neither `dir` nor the file has to exist.
+ */
+export async function findNearestGitignore(dir: string): Promise<string | null> {
+  checkText("dir", dir);
+  const worktree = await findCheckout(dir);
+  return worktree ? join(worktree.root, ".gitignore") : null;
+}
+
 async function ignoreFromWorktree(dir: string): Promise<IgnoreResult> {
-  const worktree = await findWorktree(dir);
-  const below = worktree && pathBelow(worktree.root, dir);
-  if (!worktree || !below) return { status: "skipped" };
+  const worktree = await findCheckout(dir);
+  const below = worktree && pathWithin(worktree.root, dir);
+  if (!worktree || !below || below === ".") return { status: "skipped" };
   const entry = gitignoreEntryForDir(dir, worktree.root);
   if (!entry) throw new Error("its name has a line break, which no pattern can express.");
 
   const path = join(worktree.root, ".gitignore");
-  const excludeFile = await excludeFileOf(worktree);
-  const excluded = linesOf(await ifExists(readFile(excludeFile)));
+  const excludeFile = join(worktree.commonDir, "info", "exclude");
+  const excluded = linesOf(await unlessMissing(readFile(excludeFile)));
   const isCovered = (lines: string[]): boolean =>
     hides([...excluded, ...lines], below) || inForce(entry, lines);
   // The usual case takes no lock, unless one is there: it may be a crashed process's, and taking it clears it.

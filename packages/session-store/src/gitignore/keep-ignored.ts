@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { ifExists } from "../errors.js";
+import { unlessMissing } from "@handrail/basics";
 import type { OnWarning } from "../types.js";
 import { ensureDirIgnoredByGit, type IgnoreResult } from "./ensure-ignored.js";
 
@@ -32,6 +32,6 @@ async function watch(result: IgnoreResult): Promise<() => Promise<boolean>> {
 }
 
 async function versionOf(path: string): Promise<string | undefined> {
-  const stats = await ifExists(stat(path));
+  const stats = await unlessMissing(stat(path));
   return stats && [stats.ino, stats.size, stats.mtimeMs].join();
 }

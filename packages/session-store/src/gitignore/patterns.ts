@@ -1,6 +1,6 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { pathWithin } from "@handrail/basics";
 import ignore from "ignore";
-import { checkText } from "../errors.js";
+import { checkText } from "../check-text.js";
 import { SESSIONS_FOLDER } from "../format/records.js";
 
 /**
@@ -10,16 +10,10 @@ import { SESSIONS_FOLDER } from "../format/records.js";
 export function gitignoreEntryForDir(dir: string, worktreeRoot: string): string | null {
   checkText("dir", dir);
   checkText("worktreeRoot", worktreeRoot);
-  const path = pathBelow(worktreeRoot, dir);
-  if (!path || /[\r\n]/.test(path)) return null;
+  const path = pathWithin(worktreeRoot, dir);
+  if (!path || path === "." || /[\r\n]/.test(path)) return null;
   // Between the two slashes, a leading `#` or `!` and a trailing space have no special meaning.
   return `/${path.replace(/[\\*?[\]]/g, "\\$&")}/`;
-}
-
-/** `path` from `root` with forward slashes: empty for the root itself, `null` outside it. */
-export function pathBelow(root: string, path: string): string | null {
-  const parts = relative(root, path).split(sep);
-  return parts[0] === ".." || isAbsolute(parts.join(sep)) ? null : parts.join("/");
 }
 
 /** The lines of an ignore file as git reads them. */

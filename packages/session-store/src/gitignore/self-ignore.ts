@@ -1,12 +1,11 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { codeOf, isInside, realPath, unlessMissing } from "@handrail/basics";
 import { writeFileAtomic } from "@handrail/durable-file";
-import { codeOf, ifExists } from "../errors.js";
 import { EXTENSION, SESSIONS_FOLDER, sessionLog } from "../format/records.js";
 import type { OnWarning } from "../types.js";
 import { readGitignore } from "./add-entry.js";
-import { hides, linesOf, pathBelow } from "./patterns.js";
-import { canonical } from "./worktree.js";
+import { hides, linesOf } from "./patterns.js";
 
 /** Names that say nothing of whose a folder is: our temp files and locks, and a file browser's notes. */
 const NEUTRAL = /^(\.handrail-tmp.*|.*\.jsonl(\.lease)?\.lock|\.DS_Store|Thumbs\.db)$/;
@@ -41,7 +40,7 @@ async function hidesItsFolder(gitignore: string): Promise<boolean> {
 
 async function isOurRoot(root: string): Promise<boolean> {
   // A folder that the user works in is theirs even while it is empty.
-  if (pathBelow(await canonical(root), process.cwd()) !== null) return false;
+  if (isInside(await realPath(root), process.cwd())) return false;
   for (const name of await namesIn(root)) {
     // A folder that hides itself, as other state does, loses nothing by being hidden twice.
     if (name !== SESSIONS_FOLDER && !(await hidesItsFolder(join(root, name, ".gitignore")))) return false;
@@ -66,7 +65,7 @@ async function isForeign(path: string): Promise<boolean> {
 }
 
 async function namesIn(dir: string): Promise<string[]> {
-  return ((await ifExists(readdir(dir))) ?? []).filter((name) => !NEUTRAL.test(name));
+  return ((await unlessMissing(readdir(dir))) ?? []).filter((name) => !NEUTRAL.test(name));
 }
 
 async function create(gitignore: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { ifExists, messageOf } from "../errors.js";
+import { messageOf, unlessMissing } from "@handrail/basics";
 import { EXTENSION, sessionLog, statesMeta } from "../format/records.js";
 import { encodeSessionId } from "../format/session-id.js";
 import type { OnWarning, SessionInfo } from "../types.js";
@@ -9,14 +9,14 @@ const FILES_AT_ONCE = 16;
 
 /** Describes each session from the two ends of its file, the last changed first. */
 export async function listSessions(sessionsDir: string, warn: OnWarning): Promise<SessionInfo<unknown>[]> {
-  const names = (await ifExists(readdir(sessionsDir))) ?? [];
+  const names = (await unlessMissing(readdir(sessionsDir))) ?? [];
   // No name of ours starts with a dot; editors' and macOS's companion files do.
   const waiting = names.filter((name) => name.endsWith(EXTENSION) && !name.startsWith(".")).values();
   const sessions: SessionInfo<unknown>[] = [];
   const work = async (): Promise<void> => {
     for (const name of waiting) {
       try {
-        const session = await ifExists(describe(join(sessionsDir, name)));
+        const session = await unlessMissing(describe(join(sessionsDir, name)));
         if (session) sessions.push(session);
       } catch (error) {
         warn(`A file was left out of the list of sessions: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-import { fault } from "../errors.js";
+import { fault } from "@handrail/basics";
 import { messagesToJson, snapshotToJson, toJson } from "../format/json.js";
 import type { SessionLease } from "../types.js";
 import { takeLease } from "./access.js";

@@ -1,6 +1,6 @@
 import { stat, truncate } from "node:fs/promises";
+import { unlessMissing } from "@handrail/basics";
 import type { JsonlLog } from "@handrail/durable-file";
-import { ifExists } from "../errors.js";
 import { fromJson, type Json, messagesToJson } from "../format/json.js";
 import { type SessionRecord, statesMeta } from "../format/records.js";
 import { loadSession } from "../read/load.js";
@@ -67,7 +67,7 @@ export class SessionWriter {
   async #open(): Promise<OpenFile> {
     const { log, prepare, warn } = this.#session;
     const known = this.#file;
-    const found = known && (await ifExists(stat(log.path)));
+    const found = known && (await unlessMissing(stat(log.path)));
     if (known && found && isAsLeft(known, found)) return known;
     await this.#confirmAccess();
     await prepare();

@@ -1,4 +1,5 @@
-import { join, relative, resolve, sep } from "node:path";
+import { join, relative, sep } from "node:path";
+import { findCheckout } from "@handrail/basics";
 import ignore, { type Ignore } from "ignore";
 import { foldersFromCheckoutRoot } from "../../paths.js";
 import { readTextFile } from "../../settings/text-file.js";
@@ -21,8 +22,11 @@ export class IgnoreRules {
   /** The rules in `folder`, with those of the folders above it. `folder` itself never counts as ignored. */
   static async of(folder: string): Promise<IgnoreRules> {
     const folders = await foldersFromCheckoutRoot(folder);
-    const [root = folder] = folders;
-    let rules = new IgnoreRules(await readLayer(root, await findExcludeFile(root)));
+    const checkout = await findCheckout(folder);
+    const excluded = checkout
+      ? await readLayer(checkout.root, join(checkout.commonDir, "info", "exclude"))
+      : [];
+    let rules = new IgnoreRules(excluded);
     for (const step of folders) rules = await rules.enter(step);
     return rules;
   }
@@ -57,14 +61,6 @@ function routeFrom(base: string, path: string): string {
 async function readLayer(base: string, file: string): Promise<Layer[]> {
   const text = await readIfPossible(file);
   return text === undefined ? [] : [{ base, patterns: ignore(AS_GIT_DOES).add(text) }];
-}
-
-/** In a linked worktree or a submodule, `.git` is a file that points to the git directory. */
-async function findExcludeFile(root: string): Promise<string> {
-  const pointer = await readIfPossible(join(root, ".git"));
-  const gitDir = resolve(root, pointer?.replace(/^gitdir:/, "").trim() ?? ".git");
-  const commonDir = await readIfPossible(join(gitDir, "commondir"));
-  return resolve(gitDir, commonDir?.trim() ?? ".", "info", "exclude");
 }
 
 async function readIfPossible(path: string): Promise<string | undefined> {

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
-import { contains, exists, followLinks } from "../../paths.js";
+import { exists, isInside, realPath } from "@handrail/basics";
 import { Refusal } from "../tool.js";
 
 /** A place inside the workspace, with every symlink resolved. It need not exist. */
@@ -26,8 +26,8 @@ export class Workspace {
   /** Where `path` leads. Refuses one that leads out of the workspace. */
   async locate(path: string): Promise<Location> {
     const root = await realpath(this.root);
-    const absolute = await followLinks(resolve(root, path));
-    if (!contains(root, absolute)) {
+    const absolute = await realPath(resolve(root, path));
+    if (!isInside(root, absolute)) {
       throw new Refusal(
         `${path} leads outside the workspace ${root}. Use a path inside it.`,
         "outside the workspace",
@@ -43,7 +43,7 @@ export class Workspace {
       throw new Refusal(`${path} is one of git's own files. Use a git command instead.`, "inside .git");
     }
     const state = await this.stateFolder();
-    if (state !== undefined && contains(state, location.absolute)) {
+    if (state !== undefined && isInside(state, location.absolute)) {
       throw new Refusal(
         `${path} is in the agent's state directory. Use another path.`,
         "inside the state directory",
@@ -54,9 +54,9 @@ export class Workspace {
 
   /** The part of the workspace that holds the agent's state, if any does. */
   async stateFolder(): Promise<string | undefined> {
-    const [root, state] = await Promise.all([realpath(this.root), followLinks(this.#stateDir)]);
+    const [root, state] = await Promise.all([realpath(this.root), realPath(this.#stateDir)]);
     if (state === root) return join(state, "sessions");
-    return contains(root, state) ? state : undefined;
+    return isInside(root, state) ? state : undefined;
   }
 
   /** A git directory can have any name (`--separate-git-dir`, a bare clone), so it is also known by its content. */
