@@ -194,6 +194,9 @@ importers:
       '@ai-sdk/openai-compatible':
         specifier: ^2.0.0
         version: 2.0.92(zod@4.6.7)
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@handrail/bg-isolation':
         specifier: workspace:^
         version: link:../bg-isolation
@@ -407,6 +410,9 @@ importers:
 
   packages/session-store:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@handrail/durable-file':
         specifier: workspace:^
         version: link:../durable-file

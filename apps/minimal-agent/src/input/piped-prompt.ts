@@ -1,5 +1,6 @@
 import { addAbortSignal } from "node:stream";
-import { decodeText, SetupError } from "@handrail/agent-core/settings";
+import { SetupError } from "@handrail/agent-core/settings";
+import { decodeText } from "@handrail/basics/text";
 
 const MAX_BYTES = 10 * 1024 * 1024;
 const GLANCE_MS = 500;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { applyChange, type FileHost, readCurrent } from "./files/change.js";
-import { decode, detectEncoding, encode } from "./files/encoding.js";
+import { applyChange, type FileHost, readCurrent, versionOf } from "./files/change.js";
+import { isBinary } from "./files/encoding.js";
 import { BinaryFile } from "./files/lines.js";
-import { replaceText } from "./files/replace.js";
+import { StoredText } from "./files/stored-text.js";
 import { defineTool, type Tool } from "./tool.js";
 
 /** Replaces one exact piece of a file, and keeps every other byte. */
@@ -21,20 +21,16 @@ export function editFileTool(host: FileHost): Tool {
       const file = await host.workspace.locateForWriting(path);
       const bytes = await readCurrent(file);
       if (!bytes) throw new Error(`${path} does not exist. Use write_file to create it.`);
-      const encoding = detectEncoding(bytes);
-      if (!encoding) throw new BinaryFile(path, bytes.length);
-      const text = decode(bytes, encoding);
-      if (!encode(text, encoding).equals(bytes)) {
-        throw new Error(`${path} is not valid ${encoding.name}, so an edit would damage it. Use a command.`);
-      }
-      const edited = replaceText(text, { path, from: old_string, to: new_string, all: replace_all });
-      const after = { bytes: encode(edited, encoding), text: edited };
+      if (isBinary(bytes)) throw new BinaryFile(path, bytes.length);
+      const stored = new StoredText(path, bytes);
+      const { text } = stored;
+      const after = versionOf(stored.replace({ from: old_string, to: new_string, all: replace_all }));
       const result = await applyChange(
         { tool: "edit_file", file, before: { bytes, text }, after },
         host,
         context,
       );
-      host.seen.addEdit(file, text, edited);
+      host.seen.addEdit(file, text, after.text);
       return result;
     },
   });

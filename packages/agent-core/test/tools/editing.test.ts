@@ -7,8 +7,9 @@ const FORMS: [string, (text: string) => Buffer][] = [
   ["CRLF with a BOM", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`)],
   ["UTF-16", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
   ["big-endian UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
-  ["Windows-1252", (text) => Buffer.from(text.replaceAll("€", "\x80"), "latin1")],
 ];
+
+const latin1 = (text: string): Buffer => Buffer.from(text, "latin1");
 
 async function edit(content: string | Buffer, input: object) {
   const folder = plainFolder({ "a.txt": content });
@@ -50,6 +51,12 @@ describe("edit_file", () => {
     expect(bytes).toEqual(Buffer.concat([high, Buffer.from("new")]));
   });
 
+  test("writes UTF-8 into a UTF-8 file that has a stray byte", async () => {
+    const around = (text: string) => Buffer.concat([Buffer.from(text), Buffer.of(0xff, 0x0a)]);
+    const { bytes } = await edit(around("café olé "), { old_string: "café", new_string: "thé 語" });
+    expect(bytes).toEqual(around("thé 語 olé "));
+  });
+
   test("gives a unified diff", async () => {
     expect(await edit("a\nb\n", { old_string: "b", new_string: "c" })).toMatchObject({
       diff: "--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n",
@@ -79,14 +86,32 @@ describe("edit_file", () => {
     ],
     ["nothing alike", "abc", "xyz", "Nothing in it comes near"],
     ["a binary file", "a\0b", "a", "binary"],
-    ["a character that the encoding lacks", Buffer.from("café", "latin1"), "caf", 'cannot hold "語"'],
-    ["damaged text", Buffer.of(0xef, 0xbb, 0xbf, 0x61, 0xff), "a", "not valid utf-8"],
+    ["a byte that did not decode", latin1("a\ncafé"), "a\ncaf\ufffd", "not UTF-8: line 2"],
+    ["a guess at such a byte", latin1("é\nb\ncafé"), "café", "not UTF-8: line 3"],
+    ["UTF-16 that is cut", Buffer.of(0xff, 0xfe, 0x61, 0, 0x62), "a", "half a character"],
   ])("explains %s and changes nothing", async (_, content, old_string, words) => {
     expect(await edit(content, { old_string, new_string: "語" })).toMatchObject({
       status: "error",
       output: expect.stringContaining(words),
       bytes: Buffer.from(content),
     });
+  });
+});
+
+describe("write_file over a file that is not UTF-8", () => {
+  const before = "café\r\none\r\ncafè\r\n";
+
+  test.each([
+    ["keeps the lines that it repeats", "caf\ufffd\ntwo\ncaf\ufffd\n", "+1 -1", "café\r\ntwo\r\ncafè\r\n"],
+    ["can drop them", "one\n", "+0 -2", "one\r\n"],
+    ["does not change one", "caf\ufffd!\none\n", "not UTF-8: line 1", before],
+    ["does not pick among look-alikes", "caf\ufffd\n", "not UTF-8: line 1", before],
+  ])("%s", async (_, content, words, after) => {
+    const folder = plainFolder({ "a.txt": latin1(before) });
+    expect((await toolbox(folder.dir).call("write_file", { path: "a.txt", content })).output).toContain(
+      words,
+    );
+    expect(readFileSync(folder.path("a.txt"), "latin1")).toBe(after);
   });
 });
 

@@ -31,10 +31,17 @@ describe("read_file", () => {
     ["UTF-8 with a BOM", Buffer.from("\ufeffcafé\n")],
     ["UTF-16", Buffer.from("\ufeffcafé\r\n", "utf16le")],
     ["big-endian UTF-16", Buffer.from("\ufeffcafé\n", "utf16le").swap16()],
-    ["Latin-1", Buffer.from("café\n", "latin1")],
   ])("reads %s", async (_, bytes) => {
     const { call } = toolbox(plainFolder({ "a.txt": bytes }).dir);
     expect((await call("read_file", { path: "a.txt" })).output).toBe("café");
+  });
+
+  test.each([
+    ["a stray byte in UTF-8", Buffer.concat([Buffer.from("café "), Buffer.of(0xff)]), "café \ufffd"],
+    ["Latin-1", Buffer.from("café", "latin1"), "caf\ufffd"],
+  ])("guesses nothing for %s", async (_, bytes, text) => {
+    const { call } = toolbox(plainFolder({ "a.txt": bytes }).dir);
+    expect((await call("read_file", { path: "a.txt" })).output).toBe(text);
   });
 
   test.each([

@@ -3,7 +3,7 @@ import { access, lstat, readFile } from "node:fs/promises";
 import { fault, unlessMissing } from "@handrail/basics";
 import { withLock, writeFileAtomic } from "@handrail/durable-file";
 import { checkText } from "../check-text.js";
-import { linesOf } from "./patterns.js";
+import { isUtf16, linesOf } from "./patterns.js";
 
 /**
  * Appends `entry` to a `.gitignore` that lacks this line, creating the file if need be, and says whether it did.
@@ -39,8 +39,7 @@ export async function readGitignore(path: string): Promise<Buffer | undefined> {
   if (stats.isSymbolicLink()) throw unusable(path, "is a symbolic link, which git does not follow");
   if (!stats.isFile()) throw unusable(path, "is not a regular file");
   const content = await readFile(path);
-  if (/^(fffe|feff)/.test(content.toString("hex", 0, 2)))
-    throw unusable(path, "is UTF-16, which git cannot read");
+  if (isUtf16(content)) throw unusable(path, "is UTF-16, which git cannot read");
   return content;
 }
 

@@ -1,4 +1,6 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { pathWithin } from "@handrail/basics";
+import { decodeText } from "@handrail/basics/text";
 import ignore from "ignore";
 import { checkText } from "../check-text.js";
 import { SESSIONS_FOLDER } from "../format/records.js";
@@ -18,7 +20,12 @@ export function gitignoreEntryForDir(dir: string, worktreeRoot: string): string 
 
 /** The lines of an ignore file as git reads them. */
 export function linesOf(content: Buffer | undefined): string[] {
-  return (content?.toString() ?? "").replace(/^\uFEFF/, "").split(/\r?\n/);
+  return content && !isUtf16(content) ? decodeText(content).split(/\r?\n/) : [];
+}
+
+/** Git finds no pattern in such a file. */
+export function isUtf16(content: Buffer): boolean {
+  return getBOMEncoding(content)?.startsWith("utf-16") ?? false;
 }
 
 /** Whether these patterns hide the folder at `path` (empty for their own), or all that is in it. */

@@ -1,8 +1,10 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { decodeText } from "@handrail/basics/text";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { structuredPatch } from "diff";
 import { requireApproval, type ToolContext, type ToolResult } from "../tool.js";
+import { isBinary } from "./encoding.js";
 import { fileSize } from "./lines.js";
 import type { SeenLines } from "./seen.js";
 import type { Location, Workspace } from "./workspace.js";
@@ -16,7 +18,7 @@ export interface FileHost {
 }
 
 /** A file's content, as it is stored and as it is shown. */
-export interface Version {
+interface Version {
   bytes: Buffer;
   text: string;
 }
@@ -31,6 +33,11 @@ interface Change {
 /** The commit guard keeps no copy of a larger file, so an edit to one could not be undone. */
 const MAX_BYTES = 8 * 1024 * 1024;
 const CHANGED_LINES_TO_DIFF = 1000;
+
+/** A file's bytes along with the text that a diff shows for them. */
+export function versionOf(bytes: Buffer): Version {
+  return { bytes, text: isBinary(bytes) ? "[binary]\n" : decodeText(bytes) };
+}
 
 /** The bytes of a file that is about to be changed, or undefined if there is none. */
 export async function readCurrent(file: Location): Promise<Buffer | undefined> {

@@ -1,64 +1,49 @@
-import { isUtf8 } from "node:buffer";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
-/** How a file's text is stored. Decoding and then encoding gives the same bytes. */
-interface Encoding {
-  /** The label that `TextDecoder` takes. */
-  name: string;
-  bom: Buffer;
-  encode(text: string): Buffer;
+/**
+ * How a file stores its text. An edit works on "units": a string with one character for each byte, or for each
+ * pair in UTF-16. Unlike decoded text it loses nothing, so what did not decode stays as it was.
+ */
+export interface Encoding {
+  name: "UTF-8" | "UTF-16";
+  /** The byte order mark, in units. */
+  mark: string;
+  unitsOf(text: string): string;
+  toUnits(bytes: Buffer): string;
+  toBytes(units: string): Buffer;
 }
 
-const NO_BOM = Buffer.alloc(0);
-
-/** The encoding of a new file. */
-export const UTF8: Encoding = { name: "utf-8", bom: NO_BOM, encode: (text) => Buffer.from(text) };
-
-const WITH_BOM: Encoding[] = [
-  { ...UTF8, bom: Buffer.of(0xef, 0xbb, 0xbf) },
-  { name: "utf-16le", bom: Buffer.of(0xff, 0xfe), encode: (text) => Buffer.from(text, "utf16le") },
-  { name: "utf-16be", bom: Buffer.of(0xfe, 0xff), encode: (text) => Buffer.from(text, "utf16le").swap16() },
-];
-
-/** It has a character for each byte, so an edit to a file in any other code page keeps the rest intact. */
-const WESTERN: Encoding = {
-  name: "windows-1252",
-  bom: NO_BOM,
-  encode(text) {
-    const alphabet = decode(Buffer.from([...Array(256).keys()]), WESTERN);
-    const bytes = Array.from(text, (character) => {
-      const byte = alphabet.indexOf(character);
-      if (byte >= 0) return byte;
-      throw new Error(
-        `The file is not UTF-8 and cannot hold "${character}". Use an escape, or convert the file.`,
-      );
-    });
-    return Buffer.from(bytes);
-  },
+const UTF8: Encoding = {
+  name: "UTF-8",
+  mark: "",
+  unitsOf: (text) => Buffer.from(text).toString("latin1"),
+  toUnits: (bytes) => bytes.toString("latin1"),
+  toBytes: (units) => Buffer.from(units, "latin1"),
 };
 
-/** The encoding of a file, or undefined for a binary one. `partial` says that `bytes` is only its start. */
-export function detectEncoding(bytes: Buffer, partial = false): Encoding | undefined {
-  const marked = WITH_BOM.find(({ bom }) => bom.equals(bytes.subarray(0, bom.length)));
-  if (marked) return marked;
-  if (bytes.includes(0)) return undefined;
-  // The last character may be cut, and each starts with a byte that is not 10xxxxxx.
-  const whole = partial
-    ? bytes.subarray(
-        0,
-        bytes.findLastIndex((byte) => byte >> 6 !== 2),
-      )
-    : bytes;
-  return isUtf8(whole) ? UTF8 : WESTERN;
+function utf16(inOrder: (bytes: Buffer) => Buffer): Encoding {
+  return {
+    name: "UTF-16",
+    mark: "\ufeff",
+    unitsOf: (text) => text,
+    toUnits: (bytes) => inOrder(Buffer.from(bytes)).toString("utf16le"),
+    toBytes: (units) => inOrder(Buffer.from(units, "utf16le")),
+  };
 }
 
-/** The text of a file, without its byte order mark. */
-export function decode(bytes: Buffer, encoding: Encoding): string {
-  const decoder = new TextDecoder(encoding.name);
-  // Outside streaming mode, some Node versions read windows-1252 as Latin-1.
-  return decoder.decode(bytes, { stream: true }) + decoder.decode();
+const MARKED = {
+  "utf-8": { ...UTF8, mark: UTF8.unitsOf("\ufeff") },
+  "utf-16le": utf16((bytes) => bytes),
+  "utf-16be": utf16((bytes) => bytes.swap16()),
+};
+
+/** The encoding that a file's byte order mark names, or else UTF-8. */
+export function encodingOf(bytes: Buffer): Encoding {
+  const marked = getBOMEncoding(bytes);
+  return marked ? MARKED[marked] : UTF8;
 }
 
-/** The bytes of a file that holds `text`. */
-export function encode(text: string, encoding: Encoding): Buffer {
-  return Buffer.concat([encoding.bom, encoding.encode(text)]);
+/** Whether a file that starts with `bytes` holds no text. */
+export function isBinary(bytes: Buffer): boolean {
+  return getBOMEncoding(bytes) === null && bytes.includes(0);
 }

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { detectEncoding } from "./encoding.js";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { isBinary } from "./encoding.js";
 import type { Location } from "./workspace.js";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -30,13 +31,14 @@ export async function* readLines(file: Location, signal: AbortSignal): AsyncGene
   let unfinished = "";
   for await (const chunk of createReadStream(file.absolute, { highWaterMark, signal })) {
     if (!decoder) {
-      const encoding = detectEncoding(chunk, size > chunk.length);
-      if (!encoding) throw new BinaryFile(file.path, size);
-      decoder = new TextDecoder(encoding.name);
+      if (isBinary(chunk)) throw new BinaryFile(file.path, size);
+      // The streaming form of `decodeText`.
+      decoder = new TextDecoder(getBOMEncoding(chunk) ?? "utf-8");
     }
     const lines = (unfinished + decoder.decode(chunk, { stream: true })).split(/\r?\n/);
     unfinished = (lines.pop() ?? "").slice(0, LONGEST_LINE);
     yield lines;
   }
+  unfinished += decoder?.decode() ?? "";
   if (unfinished !== "") yield [unfinished];
 }

@@ -1,6 +1,5 @@
-import { describeNearest } from "./nearest.js";
-
-interface Replacement {
+/** A piece of a file, and what takes its place. */
+export interface Replacement {
   path: string;
   from: string;
   to: string;
@@ -9,12 +8,12 @@ interface Replacement {
 
 /**
  * Replaces the one exact match of `from`, or all of them. LF and CRLF count as the same, since the model is not
- * shown the difference, and new lines end as the line that they go into. Throws if there is no match, or several.
+ * shown the difference, and new lines end as the line that they go into. Undefined if there is no match; throws if there are several.
  */
-export function replaceText(text: string, { path, all, ...change }: Replacement): string {
+export function replaceText(text: string, { path, all, ...change }: Replacement): string | undefined {
   const [plain, from, to] = [withLf(text), withLf(change.from), withLf(change.to)];
   const starts = findAll(plain, from, all ? from.length : 1);
-  if (starts.length === 0) throw new Error(`old_string is not in ${path}. ${describeNearest(plain, from)}`);
+  if (starts.length === 0) return undefined;
   if (starts.length > 1 && !all) {
     const lines = starts.slice(0, 10).map((start) => plain.slice(0, start).split("\n").length);
     throw new Error(
@@ -39,7 +38,8 @@ export function replaceText(text: string, { path, all, ...change }: Replacement)
   return result + text.slice(copied);
 }
 
-function withLf(text: string): string {
+/** `text` with LF for each CRLF. */
+export function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
