@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { demand } from "@handrail/basics";
 import type { CallOptions, GitResult, GitRunner, RunOptions } from "./git-runner.js";
 import type { StatusEntry, StatusReport } from "./read/porcelain.js";
 import { type Repository, readRepository } from "./read/repository.js";
@@ -26,9 +27,7 @@ export class SpawnGitRunner implements GitRunner {
   readonly #options: SpawnGitRunnerOptions;
 
   constructor(cwd: string, options: SpawnGitRunnerOptions = {}) {
-    if (typeof cwd !== "string" || cwd === "") {
-      throw new TypeError(`cwd must be the path of a folder, not ${JSON.stringify(cwd)}.`);
-    }
+    demand(typeof cwd === "string" && cwd !== "", "cwd", "the path of a folder", cwd);
     this.cwd = resolve(cwd);
     this.#options = options;
   }

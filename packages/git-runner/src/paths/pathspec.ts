@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { inspect } from "node:util";
+import { quote } from "@handrail/basics";
 
 // git reads an absent pathspec as "everything".
 const MATCH_NOTHING = ":(top,exclude)*";
@@ -8,9 +8,7 @@ const MATCH_NOTHING = ":(top,exclude)*";
 export function normalizePath(path: string): string {
   const normal = typeof path === "string" && path !== "" ? posix.normalize(path) : null;
   if (normal === null || /^(\/|\.\.(\/|$))|\0/.test(normal)) {
-    throw new TypeError(
-      `path must lead down from the repository's root, which is ".", not ${inspect(path)}.`,
-    );
+    throw new TypeError(`path must lead down from the repository's root, which is ".", not ${quote(path)}.`);
   }
   const bare = normal.replace(/\/$/, "");
   return bare === "." ? "" : bare;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { inspect } from "node:util";
+import { demand } from "@handrail/basics";
 import { isUtf8Path } from "./encoding.js";
 import { literalPathspecs, normalizePath } from "./pathspec.js";
 
@@ -16,7 +16,7 @@ const MAX_PATHSPEC_CHARACTERS = 24_000;
 
 /** Selects any number of paths, in any encoding, by asking git about their folders where it must. */
 export function selectPaths(paths: readonly string[]): Selection {
-  if (!Array.isArray(paths)) throw new TypeError(`paths must be an array of strings, not ${inspect(paths)}.`);
+  demand(Array.isArray(paths), "paths", "an array of strings", paths);
   const wanted = new Set(paths.map((path) => normalizePath(path) || "."));
   const above = new Set([...wanted].flatMap(lineage));
   let covering = [...new Set([...wanted].map((path) => lineage(path).find(isUtf8Path) ?? "."))];

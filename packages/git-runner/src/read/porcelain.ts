@@ -36,6 +36,11 @@ export interface StatusReport {
 
 const NO_MODE = "000000";
 
+/** A mode and an id as git prints them, which are zeros for no object. */
+export function objectOf(mode = NO_MODE, id = ""): GitObject | null {
+  return mode === NO_MODE ? null : { mode, id };
+}
+
 /** The two records of tracked paths: how many fields precede the path, and which are HEAD's mode and id. */
 const TRACKED = {
   "1": { kind: "changed", fields: 8, headMode: 3, headId: 6, worktreeMode: 5 },
@@ -75,8 +80,7 @@ function parseEntry(record: string): StatusEntry {
 function parseTracked(record: string, layout: (typeof TRACKED)[keyof typeof TRACKED]): StatusEntry {
   const fields = record.split(" ");
   const field = (at: number): string => fields[at] ?? "";
-  const object = (mode: number, id: number): GitObject | null =>
-    field(mode) === NO_MODE ? null : { mode: field(mode), id: field(id) };
+  const object = (mode: number, id: number): GitObject | null => objectOf(field(mode), field(id));
   const [isSubmodule, commit, modified, untracked] = field(2);
   return {
     path: fields.slice(layout.fields).join(" "),

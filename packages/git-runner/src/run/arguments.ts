@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { checkChoice, demand, isWord, quote } from "@handrail/basics";
 import type { RunOptions } from "../git-runner.js";
 import { isUtf8Path } from "../paths/encoding.js";
 
@@ -7,23 +7,16 @@ const TAKES_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree", "--namespac
 
 /** Throws unless git would receive exactly these arguments. */
 export function checkArguments(args: readonly string[], { encoding, allowExitCodes = [] }: RunOptions): void {
-  if (!Array.isArray(args)) throw new TypeError(`args must be an array of strings, not ${inspect(args)}.`);
-  for (const arg of args) {
-    if (typeof arg !== "string" || arg.includes("\0")) {
-      throw new TypeError(`args must hold strings without NUL, not ${inspect(arg)}.`);
-    }
-    if (!isUtf8Path(arg)) {
-      throw new TypeError(
-        `args cannot carry ${inspect(arg)}, which is not UTF-8. Send it on stdin, through encodePath().`,
-      );
-    }
+  demand(Array.isArray(args) && args.every(isWord), "args", "an array of strings without NUL", args);
+  const garbled = args.find((arg) => !isUtf8Path(arg));
+  if (garbled !== undefined) {
+    throw new TypeError(
+      `args cannot carry ${quote(garbled)}, which is not UTF-8. Send it on stdin, through encodePath().`,
+    );
   }
-  if (encoding !== undefined && encoding !== "utf8" && encoding !== "buffer") {
-    throw new TypeError(`encoding must be "utf8" or "buffer", not ${inspect(encoding)}.`);
-  }
-  if (!Array.isArray(allowExitCodes) || !allowExitCodes.every(Number.isInteger)) {
-    throw new TypeError(`allowExitCodes must be an array of integers, not ${inspect(allowExitCodes)}.`);
-  }
+  checkChoice("encoding", encoding, ["utf8", "buffer"]);
+  const areCodes = Array.isArray(allowExitCodes) && allowExitCodes.every(Number.isInteger);
+  demand(areCodes, "allowExitCodes", "an array of integers", allowExitCodes);
 }
 
 /** Splits `-C dir diff --stat` into git's own options, the verb and the verb's arguments. */

@@ -1,8 +1,9 @@
-import { copyFile, mkdtemp, rm, stat, utimes } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { GitError } from "../git-error.js";
 import type { GitResult } from "../git-runner.js";
+import { copyIndex } from "../plumbing/private-index.js";
 import { splitAtVerb } from "./arguments.js";
 import { type Call, spawnGit } from "./spawn.js";
 
@@ -56,18 +57,5 @@ async function findIndex({ args, cwd, env, signal, timeoutMs }: Call): Promise<s
     // Outside a repository there is no index to protect, and `diff` still compares two files.
     if (error instanceof GitError && error.code === "NOT_A_REPOSITORY") return null;
     throw error;
-  }
-}
-
-async function copyIndex(index: string, copy: string): Promise<void> {
-  try {
-    const { mtimeMs } = await stat(index);
-    await copyFile(index, copy);
-    // git distrusts entries as new as the index itself. A younger copy would hide an edit of that same second.
-    const seconds = Math.floor(mtimeMs / 1000);
-    await utimes(copy, seconds, seconds);
-  } catch (error) {
-    // A new repository has no index yet, and git reads a missing one as empty.
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
   }
 }
