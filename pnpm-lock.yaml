@@ -450,6 +450,9 @@ importers:
 
   packages/worktree-merge:
     dependencies:
+      '@handrail/git-runner':
+        specifier: workspace:^
+        version: link:../git-runner
       diff:
         specifier: ^8.0.4
         version: 8.0.4

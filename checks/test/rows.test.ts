@@ -8,9 +8,10 @@ import { APPS, PACKAGES } from "./workspaces.js";
 const ROWS = [
   ["basics"],
   ["process-tree", "durable-file"],
-  ["git-runner", "worktree-merge"],
+  ["git-runner"],
+  ["worktree-merge"],
   ["commit-guard", "checkout-guard", "session-store", "bg-isolation", "repair-launcher"],
-  ["tool-guard", "bg-queue"],
+  ["tool-guard", "bg-queue", "review"],
   ["agent-core", "hosts"],
   ["minimal-agent", "tgbot", "cli", "vscode"],
 ];

@@ -14,6 +14,7 @@ export {
 export { type CheckoutFolders, findCheckout, gitDirNamedBy, searchedFolders } from "./checkout.js";
 export { codeOf, fault, hasCode, messageOf, tolerate, unlessMissing } from "./errors.js";
 export { exists, isInside, pathWithin, realPath } from "./paths.js";
+export { renamePatiently } from "./rename.js";
 export { pathKey, readSpelling, type Spelling, spell } from "./spelling.js";
 export { inert } from "./terminal.js";
 export { configFolders, stateFolder } from "./user-folders.js";

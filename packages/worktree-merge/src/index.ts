@@ -1,5 +1,10 @@
+export { checkOut } from "./checkout/check-out.js";
+export { type Config, type Conversion, clean, isOn, readConversions, smudge } from "./checkout/conversion.js";
+export { withEndingsOf } from "./checkout/line-endings.js";
+export { findCopies, type Original, type Suspect } from "./copies/find-copies.js";
+export { type NamedContent, pairRenames } from "./copies/renames.js";
 export type { FilePath } from "./files/path.js";
-export { readState } from "./files/read.js";
+export { readState, readStates } from "./files/read.js";
 export { ABSENT, type FileState, mergeStates, sameState } from "./files/state.js";
 export { diffLines, type Hunk } from "./lines/diff.js";
 export { mergeLines } from "./lines/merge.js";

@@ -1,5 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import type { BigIntStats } from "node:fs";
 import { lstat } from "node:fs/promises";
+import { unlessMissing } from "@handrail/basics";
 
 /** A path below a root, with `/` between its parts. A name that is not UTF-8 needs a Buffer. */
 export type FilePath = string | Buffer;
@@ -17,9 +19,10 @@ export function toKey(path: FilePath): string {
   return key;
 }
 
-/** What to hand to the file system for a key. */
-export function locate(root: string, key: string): Buffer {
-  return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(key, "latin1")]);
+/** What to hand to the file system for a key. On Windows, only a string may be a long path. */
+export function locate(root: string, key: string): FilePath {
+  const bytes = Buffer.concat([Buffer.from(`${root}/`), Buffer.from(key, "latin1")]);
+  return isUtf8(bytes) ? bytes.toString() : bytes;
 }
 
 /** The folders above a key, outermost first. */
@@ -35,16 +38,6 @@ export async function inspect(root: string, key: string): Promise<BigIntStats | 
   return lstatIfPresent(locate(root, key));
 }
 
-async function lstatIfPresent(location: Buffer): Promise<BigIntStats | undefined> {
-  try {
-    return await lstat(location, { bigint: true });
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
-    throw error;
-  }
-}
-
-/** Whether a system call failed in one of these ways. */
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return codes.includes((error as NodeJS.ErrnoException).code ?? "");
+function lstatIfPresent(location: FilePath): Promise<BigIntStats | undefined> {
+  return unlessMissing(lstat(location, { bigint: true }));
 }

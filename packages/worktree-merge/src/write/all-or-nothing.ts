@@ -1,5 +1,6 @@
 import { rename, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
+import { fault, messageOf } from "@handrail/basics";
 import { type FilePath, inspect, locate, parentsOf } from "../files/path.js";
 import { type FileChange, planWrite, type Step } from "./plan.js";
 import { createStaging, removeAbandoned, stageAll } from "./staging.js";
@@ -58,18 +59,21 @@ async function swapAll<S extends Step>(
 
 async function rollBack(root: string, staging: string, undo: Undo[]): Promise<void> {
   const faults: unknown[] = [];
-  for (const takeBack of undo.toReversed()) await takeBack().catch((fault: unknown) => faults.push(fault));
+  for (const takeBack of undo.toReversed()) await takeBack().catch((error: unknown) => faults.push(error));
   if (faults.length === 0) return rm(staging, { recursive: true });
   // Under its usual name, the next write would sweep the backups away.
   const kept = `${staging}-kept`;
   await rename(staging, kept);
   const message = `Could not restore every file in ${root} after a failed write. The old ones are in ${kept}.`;
-  throw Object.assign(new Error(message, { cause: faults[0] }), { code: "ROLLBACK_FAILED" });
+  throw fault("ROLLBACK_FAILED", message, faults[0]);
 }
 
 function writeFailed(root: string, cause: unknown): Error {
-  const message = `Could not write to ${root}, so no file was changed: ${(cause as Error).message}`;
-  return Object.assign(new Error(message, { cause }), { code: "WRITE_FAILED" });
+  return fault(
+    "WRITE_FAILED",
+    `Could not write to ${root}, so no file was changed: ${messageOf(cause)}`,
+    cause,
+  );
 }
 
 /** As git does, and like git it spares the folder that this process stands in. */

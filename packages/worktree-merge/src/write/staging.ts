@@ -1,7 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { type FileHandle, mkdtemp, open, readdir, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode } from "../files/path.js";
+import { hasCode, tolerate } from "@handrail/basics";
 import type { Step } from "./plan.js";
 
 const PREFIX = ".handrail-write-";
@@ -32,10 +32,8 @@ async function stage(file: string, { after, found }: Step): Promise<void> {
 
 /** Git records one bit of the mode. The rest, such as the 0600 of a secret, and the owner stay as they were. */
 async function inherit(handle: FileHandle, old: BigIntStats, executable: boolean): Promise<void> {
-  await handle.chown(Number(old.uid), Number(old.gid)).catch((error: unknown) => {
-    // Only root may give a file away.
-    if (!hasCode(error, "EPERM", "EINVAL", "ENOTSUP")) throw error;
-  });
+  // Only root may give a file away.
+  await tolerate(handle.chown(Number(old.uid), Number(old.gid)), "EPERM", "EINVAL", "ENOTSUP", "ENOSYS");
   const mode = Number(old.mode) & 0o777;
   if (executable === ((mode & 0o100) !== 0)) return handle.chmod(mode);
   return handle.chmod(executable ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & 0o666);

@@ -1,6 +1,7 @@
 import type { BigIntStats } from "node:fs";
-import { copyFile, link, mkdir, readdir, readlink, rename, rmdir, symlink, unlink } from "node:fs/promises";
-import { inspect, locate, parentsOf } from "../files/path.js";
+import { copyFile, link, mkdir, readdir, readlink, rmdir, symlink, unlink } from "node:fs/promises";
+import { renamePatiently as rename } from "@handrail/basics";
+import { type FilePath, inspect, locate, parentsOf } from "../files/path.js";
 import type { Step } from "./plan.js";
 
 /** Takes back one system call. None needs free space, so a full disk cannot stop a roll-back. */
@@ -23,6 +24,7 @@ export async function swapIn(root: string, step: Step, staged: string, undo: Und
     undo.push(() => rename(backup, location));
     return true;
   }
+  if (step.twin !== undefined) await removeOldSpelling(root, step.twin, step.key, undo);
   if (!(await makeParents(root, step.key, undo))) return false;
   const obstacle = await inspect(root, step.key);
   if (obstacle && !obstacle.isDirectory()) return false;
@@ -39,8 +41,22 @@ function isUnchanged(old: BigIntStats, now: BigIntStats | undefined): boolean {
 }
 
 /** For file systems without hard links. */
-async function copy(from: Buffer, to: string, stats: BigIntStats): Promise<void> {
+async function copy(from: FilePath, to: string, stats: BigIntStats): Promise<void> {
   return stats.isSymbolicLink() ? symlink(await readlink(from, "buffer"), to) : copyFile(from, to);
+}
+
+/** Removes the emptied folders of a path that changes its case, so that they are made again with the new one. */
+async function removeOldSpelling(root: string, old: string, key: string, undo: Undo[]): Promise<void> {
+  for (const folder of parentsOf(old)
+    .filter((each) => !key.startsWith(`${each}/`))
+    .reverse()) {
+    const location = locate(root, folder);
+    // A folder that still holds something refuses, which is the test.
+    await rmdir(location).then(
+      () => undo.push(() => mkdir(location)),
+      () => {},
+    );
+  }
 }
 
 async function makeParents(root: string, key: string, undo: Undo[]): Promise<boolean> {
