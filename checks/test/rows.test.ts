@@ -37,7 +37,7 @@ function violations(folder: string, file: string, source: string): string[] {
     if (scope === "@handrail") return rowOf(sibling) < 0 || rowOf(sibling) >= rowOf(folder);
     return (OWNERS[scope] ?? folder) !== folder;
   });
-  const runsGit = folder !== "git-runner" && /\b(runProcess|startDetached)\(\s*"git"/.test(source);
+  const runsGit = folder !== "git-runner" && /\b(runProcess|runBare|startDetached)\(\s*"git"/.test(source);
   return [...forbidden, ...(runsGit ? ["the git binary"] : [])].map((name) => `${file} uses ${name}`);
 }
 

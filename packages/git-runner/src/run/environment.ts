@@ -1,29 +1,13 @@
-const NOT_INHERITED = new Set([
-  // Set for hooks and aliases. Each would point git at another repository, or a part of one.
-  "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-  "GIT_COMMON_DIR",
-  "GIT_CONFIG",
-  "GIT_CONFIG_PARAMETERS",
-  "GIT_DIR",
-  "GIT_GRAFT_FILE",
-  "GIT_IMPLICIT_WORK_TREE",
-  "GIT_INDEX_FILE",
-  "GIT_INTERNAL_SUPER_PREFIX",
-  "GIT_NAMESPACE",
-  "GIT_NO_REPLACE_OBJECTS",
-  "GIT_OBJECT_DIRECTORY",
-  "GIT_PREFIX",
-  "GIT_QUARANTINE_PATH",
-  "GIT_REPLACE_REF_BASE",
-  "GIT_SHALLOW_FILE",
-  "GIT_WORK_TREE",
-  // These change what an argument means.
+import { commandEnv } from "@handrail/process-tree/bare";
+
+/** These change what an argument means. */
+const NOT_INHERITED = [
   "GIT_DIFF_OPTS",
   "GIT_GLOB_PATHSPECS",
   "GIT_ICASE_PATHSPECS",
   "GIT_LITERAL_PATHSPECS",
   "GIT_NOGLOB_PATHSPECS",
-]);
+];
 
 // The user's hooks inherit all of this, so nothing here may change what a hook finds.
 // No pager is named because git starts one only on a terminal.
@@ -41,7 +25,7 @@ const UNATTENDED = {
 
 /** git's whole environment: what is safe to inherit, then what keeps it from asking, then the call's own. */
 export function gitEnvironment(inherited: NodeJS.ProcessEnv, own: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
-  const env: NodeJS.ProcessEnv = {};
-  for (const name of Object.keys(inherited)) if (!NOT_INHERITED.has(name)) env[name] = inherited[name];
+  const env = commandEnv(inherited);
+  for (const name of NOT_INHERITED) delete env[name];
   return Object.assign(env, UNATTENDED, own);
 }

@@ -1,4 +1,4 @@
-import { runProcess } from "@handrail/process-tree";
+import { runBare } from "@handrail/process-tree/bare";
 import type { GitResult, RunOptions } from "../git-runner.js";
 import { exitFailure, spawnFailure, stoppedFailure } from "./failure.js";
 
@@ -14,7 +14,7 @@ export interface Call extends RunOptions {
 /** Runs git once, and returns its whole answer or throws a `GitError`. */
 export async function spawnGit(call: Call): Promise<GitResult<Buffer>> {
   const overflow = new AbortController();
-  const result = await runProcess("git", ["--no-optional-locks", ...call.args], {
+  const result = await runBare("git", ["--no-optional-locks", ...call.args], {
     cwd: call.cwd,
     env: call.env,
     input: call.input,
