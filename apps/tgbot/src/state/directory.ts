@@ -1,16 +1,14 @@
 import { constants } from "node:fs";
 import { lstat, mkdir, open } from "node:fs/promises";
 import { SetupError } from "@handrail/agent-core/settings";
+import { codeOf } from "@handrail/basics";
 
 const ADVICE = "Set TGBOT_DIR to a folder of your own.";
 
 /** Makes the state directory, for our eyes only. In a shared temp folder, anyone could have put something in its place. */
 export async function claimStateDirectory(path: string): Promise<void> {
   const refuse = (why: string): SetupError => new SetupError(`The state directory ${path} ${why}. ${ADVICE}`);
-  const failure = await mkdir(path, { recursive: true, mode: 0o700 }).then(
-    () => undefined,
-    (error: NodeJS.ErrnoException) => error.code,
-  );
+  const failure = await mkdir(path, { recursive: true, mode: 0o700 }).then(() => undefined, codeOf);
   // Where nothing is found, mkdir's failure says why.
   const found = await lstat(path).catch(() => undefined);
   if (!found) throw refuse(`cannot be created (${failure})`);

@@ -1,9 +1,18 @@
-import type { Bot } from "../bot.js";
+import type { Lifetime } from "../start/lifetime.js";
 import { codeOf, describe } from "../telegram/api.js";
 import type { Place } from "../telegram/place.js";
-import type { Button } from "../telegram/sender.js";
+import type { Button, Sender } from "../telegram/sender.js";
 import { type Part, toPieces } from "../text/pieces.js";
 import type { Letter } from "./format.js";
+import type { StateFile } from "./state-file.js";
+
+interface OutboxParts {
+  state: StateFile;
+  sender: Sender;
+  lifetime: Lifetime;
+  log(line: string): void;
+  redact(text: string): string;
+}
 
 /** Something to say. The buttons go below its last message. */
 export interface Reply {
@@ -15,7 +24,7 @@ export interface Reply {
 export class Outbox {
   readonly #deliveries = new Map<Place, Promise<void>>();
 
-  constructor(private readonly bot: Pick<Bot, "state" | "sender" | "lifetime" | "log" | "redact">) {}
+  constructor(private readonly bot: OutboxParts) {}
 
   /** Queues replies behind the place's earlier ones, and resolves once they are stored. */
   post(place: Place, ...replies: Reply[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { unlessMissing } from "@handrail/basics";
 import { acquireLock, type Lock, LockHeldError, writeFileAtomic } from "@handrail/durable-file";
 import { type ChatRecord, emptyState, type Job, parseState, type State } from "./format.js";
 
@@ -24,10 +25,7 @@ export class StateFile {
         `This bot is already running, as process ${error.owner?.pid ?? "unknown"}. Stop that one first.`,
       );
     });
-    const text = await readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
-      if (error.code === "ENOENT") return undefined;
-      throw error;
-    });
+    const text = await unlessMissing(readFile(path, "utf8"));
     return new StateFile(path, lock, text === undefined ? emptyState() : parseState(text, path));
   }
 

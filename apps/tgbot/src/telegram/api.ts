@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { messageOf } from "@handrail/basics";
 // The web build runs on Node's own fetch. The Node build's shims check class names, which bundling changes.
 import { Api, GrammyError, HttpError } from "grammy/web";
 
@@ -63,5 +64,5 @@ export function describe(error: unknown): string {
   }
   if (error instanceof TypeError && error.cause) return describe(error.cause);
   if (error instanceof AggregateError) return describe(error.errors[0]);
-  return error instanceof Error ? error.message : String(error);
+  return messageOf(error);
 }
