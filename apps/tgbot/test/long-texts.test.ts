@@ -73,7 +73,7 @@ test("text files become part of the prompt, however they were saved", async () =
   chat.upload("b.txt", Buffer.from("café", "latin1"), { media_group_id: "1" });
   await settled();
   expect(prompts()).toEqual([
-    'compare\n\n<file name="a.ts">\ngrüße\n</file>\n\n<file name="b.txt">\ncafé\n</file>',
+    'compare\n\n<file name="a.ts">\ngrüße\n</file>\n\n<file name="b.txt" warning="Not UTF-8: bytes did not decode, first on line 1. Tell the person.">\ncaf\uFFFD\n</file>',
   ]);
 });
 

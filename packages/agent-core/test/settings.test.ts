@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { tmpWorkspace, writeFiles } from "@handrail/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseModel, loadSettings } from "../src/settings/index.js";
 
 function configFile(content: string | Uint8Array) {
@@ -31,7 +31,7 @@ describe("a config file", () => {
       "a BOM before the first name": "\ufeffAI_MODEL=openai/café",
       "UTF-16": Buffer.from(`\ufeff${text}`, "utf16le"),
       "big-endian UTF-16": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-      "Latin-1": Buffer.from(text, "latin1"),
+      "a stray byte in a comment": Buffer.concat([Buffer.from("# Clé\n", "latin1"), Buffer.from(text)]),
       "shell syntax": "export AI_MODEL = 'openai/café'  # the small one",
       "curled quotes": "AI_MODEL=“openai/café”\n",
     }),
@@ -39,6 +39,32 @@ describe("a config file", () => {
     const settings = await loadSettings({ env: {}, configFile: configFile(content) });
 
     expect(settings.get("AI_MODEL")).toBe("openai/café");
+  });
+
+  test.each([
+    ["in its value", "# Clé\r\nAI_MODEL=old\r\nAI_MODEL=openai/café\r\n", 3],
+    ["around its value", "AI_MODEL=\x93openai/a\x94", 1],
+    ["before its name", "A=é\n\xa0AI_MODEL=openai/a", 2],
+    ["on a later line of its value", 'AI_MODEL="a\né"', 2],
+  ])("names the line of a setting with bytes that are not UTF-8 %s", async (_where, content, line) => {
+    const path = configFile(Buffer.from(`${content}\nAI_MAX_STEPS=5 # é`, "latin1"));
+    const settings = await loadSettings({ env: {}, configFile: path });
+    const overridden = await loadSettings({ env: { AI_MODEL: "b" }, configFile: path });
+
+    expect(() => settings.get("AI_MODEL")).toThrow(`is not UTF-8, so AI_MODEL on line ${line} cannot`);
+    expect([settings.number("AI_MAX_STEPS"), overridden.get("AI_MODEL")]).toEqual([5, "b"]);
+  });
+
+  test("is looked for in XDG_CONFIG_HOME, and then in ~/.config", async () => {
+    const [home, xdg] = [tmpWorkspace(), tmpWorkspace()];
+    vi.stubEnv("HOME", home).stubEnv("XDG_CONFIG_HOME", xdg);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const found = async () => (await loadSettings({ env: {} })).get("A");
+
+    writeFiles(home, { ".config/handrail/env": "A=home" });
+    expect(await found()).toBe("home");
+    writeFiles(xdg, { "handrail/env": "A=xdg" });
+    expect(await found()).toBe("xdg");
   });
 
   test.each([

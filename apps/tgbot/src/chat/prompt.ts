@@ -1,4 +1,4 @@
-import { decodeText } from "@handrail/agent-core/settings";
+import { decodeText } from "@handrail/basics/text";
 import type { Api } from "grammy/web";
 import type { Job } from "../state/format.js";
 import { describe } from "../telegram/api.js";
@@ -19,7 +19,7 @@ export async function promptOf({ text, files }: Job, api: Api, signal: AbortSign
     });
     const content = decodeText(bytes);
     if (bytes.length > MAX_INPUT || !isText(content)) throw new Error(`${TEXT_ONLY} ${name} is not one.`);
-    parts.push(`<file name=${JSON.stringify(name)}>\n${content}\n</file>`);
+    parts.push(`<file name=${JSON.stringify(name)}${warningAbout(content)}>\n${content}\n</file>`);
   }
   return parts.join("\n\n");
 }
@@ -27,4 +27,11 @@ export async function promptOf({ text, files }: Job, api: Api, signal: AbortSign
 /** Goes by the content, since clients label a TypeScript file as a video. */
 function isText(content: string): boolean {
   return !content.includes("\0") && !content.startsWith("%PDF-");
+}
+
+function warningAbout(content: string): string {
+  const line = content.split("\n").findIndex((text) => text.includes("\uFFFD")) + 1;
+  return line === 0
+    ? ""
+    : ` warning="Not UTF-8: bytes did not decode, first on line ${line}. Tell the person."`;
 }

@@ -3,7 +3,7 @@ import { SetupError } from "./setup-error.js";
 
 /** The settings by variable name, from flags, then the environment, then the config file. */
 export interface Settings {
-  /** A blank value counts as unset. */
+  /** A blank value counts as unset. Throws a SetupError for a value that the config file does not hold as UTF-8. */
   get(name: string): string | undefined;
   /** A setting that must be a number above zero. */
   number(name: string): number | undefined;
@@ -16,7 +16,7 @@ interface SettingSources {
   flags?: Record<string, string | undefined>;
   /** Default: `process.env`. */
   env?: NodeJS.ProcessEnv;
-  /** Default: `~/.config/handrail/env`, if it exists. */
+  /** Default: `handrail/env` in `XDG_CONFIG_HOME`, or else in `~/.config`, if it exists. */
   configFile?: string;
 }
 
@@ -41,7 +41,9 @@ export async function loadSettings({
   env = process.env,
   configFile,
 }: SettingSources = {}): Promise<Settings> {
-  const sources = [flags, { ...env }, await readConfigFile(configFile)];
+  const file = await readConfigFile(configFile);
+  const overrides = [flags, { ...env }];
+  const sources = [...overrides, file.values];
   const valuesOf = (name: string): string[] => sources.flatMap((source) => source[name]?.trim() || []);
   const secrets = SECRET_NAMES.flatMap(valuesOf)
     .filter((secret) => secret.length >= SHORTEST_SECRET)
@@ -51,9 +53,13 @@ export async function loadSettings({
     if (SECRET_NAMES.includes(name) || secrets.some((secret) => value.includes(secret))) delete env[name];
   }
 
+  const get = (name: string): string | undefined => {
+    if (!overrides.some((source) => source[name]?.trim())) file.check(name);
+    return valuesOf(name)[0];
+  };
   return {
-    get: (name) => valuesOf(name)[0],
-    number: (name) => parseNumber(name, valuesOf(name)[0]),
+    get,
+    number: (name) => parseNumber(name, get(name)),
     redact: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text),
   };
 }
