@@ -179,6 +179,9 @@ importers:
 
   checks:
     devDependencies:
+      '@handrail/bg-isolation':
+        specifier: workspace:^
+        version: link:../packages/bg-isolation
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../packages/testkit
