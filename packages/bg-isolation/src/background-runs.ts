@@ -1,4 +1,5 @@
-import { checkHostOptions, demand, toRequest } from "./api/check.js";
+import { demand } from "@handrail/basics";
+import { checkHostOptions, toRequest } from "./api/check.js";
 import type { BackgroundRunsOptions } from "./api/host-options.js";
 import type { CallOptions, ScheduleOptions, StartOptions, WaitOptions } from "./api/options.js";
 import type {

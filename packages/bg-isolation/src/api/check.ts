@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { checkCallback, demand, demandRange, isWord, quote, toDuration } from "@handrail/basics";
 import type { BackgroundRunsOptions } from "./host-options.js";
 import type { Isolation, RunSettings, StartOptions } from "./options.js";
 
@@ -11,38 +11,11 @@ export interface RunRequest extends RunSettings {
 }
 
 const DEFAULT_TIMEOUT_MS = 60 * 60_000;
-/** About 25 days. Node fires a longer timer at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const MAX_REQUEST_BYTES = 1024 * 1024;
-
-/** Throws a `TypeError` that names the argument and quotes its value, unless `isValid`. */
-export function demand(isValid: boolean, name: string, expected: string, value: unknown): asserts isValid {
-  if (!isValid) throw new TypeError(`${name} must be ${expected}, not ${quote(value)}.`);
-}
-
-/** As {@link demand}, with a `RangeError`. */
-export function demandRange(
-  isValid: boolean,
-  name: string,
-  expected: string,
-  value: unknown,
-): asserts isValid {
-  if (!isValid) throw new RangeError(`${name} must be ${expected}, not ${quote(value)}.`);
-}
-
-function quote(value: unknown): string {
-  return inspect(value, { maxStringLength: 200, breakLength: Number.POSITIVE_INFINITY });
-}
 
 /** Whether a value can be a path, an id or a command. */
 export function isText(value: unknown): value is string {
-  return typeof value === "string" && value.trim() !== "" && !value.includes("\0");
-}
-
-/** A checked span of time that a timer can hold. */
-export function toDuration(name: string, value: number): number {
-  demandRange(typeof value === "number" && value > 0, name, "a number above 0", value);
-  return Math.min(Math.ceil(value), MAX_TIMEOUT_MS);
+  return isWord(value) && value.trim() !== "";
 }
 
 /** Refuses options that no host could work with. */
@@ -52,12 +25,7 @@ export function checkHostOptions(options: BackgroundRunsOptions): void {
     demand(options[name] === undefined || isText(options[name]), name, "the path of a folder", options[name]);
   }
   for (const name of ["execute", "onNotice", "onRunEnd"] as const) {
-    demand(
-      options[name] === undefined || typeof options[name] === "function",
-      name,
-      "a function",
-      options[name],
-    );
+    checkCallback(name, options[name]);
   }
   const { concurrency = 1 } = options;
   demandRange(

@@ -1,10 +1,9 @@
 import { realpath } from "node:fs/promises";
-import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { messageOf, stateFolder, unlessMissing } from "@handrail/basics";
 import { withLock } from "@handrail/durable-file";
 import type { BackgroundRunsOptions } from "../api/host-options.js";
 import type { RunResult } from "../api/results.js";
-import { messageOf, unlessMissing } from "../faults.js";
 import { describeRun } from "../journal/describe.js";
 import { Journal } from "../journal/journal.js";
 import type { Run } from "../journal/state.js";
@@ -13,7 +12,7 @@ import { LiveRuns } from "./live-runs.js";
 import { Pool } from "./pool.js";
 
 const DEFAULT_CONCURRENCY = 4;
-const TURN_TIMEOUT_MS = 10 * 60_000;
+const LOCK_TIMEOUT_MS = 10 * 60_000;
 
 /** What the stages of a run share: one workspace's view of one state directory. */
 export class Host {
@@ -32,10 +31,10 @@ export class Host {
 
   constructor(readonly options: BackgroundRunsOptions) {
     this.cwd = resolve(options.cwd);
-    this.stateDir = resolve(options.stateDir ?? userStateDir());
+    this.stateDir = resolve(options.stateDir ?? stateFolder());
     this.worktreeDirs = options.worktreeDir
       ? [resolve(options.worktreeDir)]
-      : [this.stateDir, userStateDir()].map((dir) => join(dir, "worktrees"));
+      : [this.stateDir, stateFolder()].map((dir) => join(dir, "worktrees"));
     this.journal = new Journal(join(this.stateDir, "background"), (message) => this.noticeOnce(message));
     this.leases = new Leases(join(this.journal.dir, "hosts"));
     this.pool = new Pool(options.concurrency ?? DEFAULT_CONCURRENCY);
@@ -48,8 +47,8 @@ export class Host {
   }
 
   /** Runs `action` while no other process applies, resumes or discards this run. */
-  takeTurn<T>(runId: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return withLock(join(this.leases.dir, runId), action, { timeoutMs: TURN_TIMEOUT_MS, signal });
+  withRunLock<T>(runId: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return withLock(join(this.leases.dir, runId), action, { timeoutMs: LOCK_TIMEOUT_MS, signal });
   }
 
   /** Makes `close` wait for this call. */
@@ -80,9 +79,4 @@ export class Host {
       this.noticeOnce(`onRunEnd failed for run ${run.runId}: ${messageOf(error)}`),
     );
   }
-}
-
-function userStateDir(): string {
-  const { XDG_STATE_HOME = "" } = process.env;
-  return join(isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(homedir(), ".local", "state"), "handrail");
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { unlessMissing } from "@handrail/basics";
 import { acquireLock, type Lock, LockHeldError, lockHolder, withLock } from "@handrail/durable-file";
-import { unlessMissing } from "../faults.js";
 
 /** One run's share of its host's lease. */
 export interface Lease {

@@ -1,6 +1,6 @@
 import { lstat } from "node:fs/promises";
+import { messageOf, unlessMissing } from "@handrail/basics";
 import type { ResumeCandidate, RunResult } from "../api/results.js";
-import { messageOf, unlessMissing } from "../faults.js";
 import type { Outcome } from "../journal/events.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
 import { worktreeListLock } from "../worktree/git.js";
@@ -70,7 +70,7 @@ export async function judgeResume(run: Run): Promise<{ canResume: boolean; reaso
 async function tidyUp(host: Host, run: IsolatedRun): Promise<void> {
   const { worktree } = run;
   try {
-    await host.takeTurn(run.runId, async () => {
+    await host.withRunLock(run.runId, async () => {
       await host.journal.refresh();
       if (run.phase !== "ended") return;
       if (run.folder === "removing") await removeFolder(host.journal, run);

@@ -1,7 +1,7 @@
-import { lstat, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { exists, unlessMissing } from "@handrail/basics";
 import type { RunInfo } from "../api/results.js";
-import { unlessMissing } from "../faults.js";
 import { definedOnly, describeRun } from "../journal/describe.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
 
@@ -29,8 +29,4 @@ async function branchExists({ worktree: { commonDir }, branch }: IsolatedRun): P
   const ref = `refs/heads/${branch}`;
   if ((await exists(join(commonDir, ref))) || (await exists(join(commonDir, "reftable")))) return true;
   return (await unlessMissing(readFile(join(commonDir, "packed-refs"))))?.includes(` ${ref}\n`) === true;
-}
-
-async function exists(path: string): Promise<boolean> {
-  return (await unlessMissing(lstat(path))) !== undefined;
 }

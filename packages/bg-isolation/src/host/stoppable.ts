@@ -1,7 +1,6 @@
+import { demand, fault, toDuration } from "@handrail/basics";
 import { GitError } from "@handrail/git-runner";
-import { demand, toDuration } from "../api/check.js";
 import type { CallOptions } from "../api/options.js";
-import { fault } from "../faults.js";
 
 /** Gives `action` one signal for both of the caller's bounds. An action that it stops rejects with its reason. */
 export async function stoppable<T>(

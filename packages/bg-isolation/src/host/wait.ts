@@ -1,8 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { toDuration } from "../api/check.js";
+import { fault, toDuration } from "@handrail/basics";
 import type { WaitOptions } from "../api/options.js";
 import type { CancelResult, RunResult, WaitResult } from "../api/results.js";
-import { fault } from "../faults.js";
 import type { Host } from "./host.js";
 import { catchUp } from "./recover.js";
 import { reportRun } from "./report.js";

@@ -1,7 +1,7 @@
 import { constants, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { messageOf } from "@handrail/basics";
 import { JsonlLog } from "@handrail/durable-file";
-import { messageOf } from "../faults.js";
 import type { JournalEvent, RunEvent, StoredEvent } from "./events.js";
 import { isSettled, JournalState, type Run } from "./state.js";
 

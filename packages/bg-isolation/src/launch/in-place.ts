@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
+import { messageOf, unlessMissing } from "@handrail/basics";
 import type { StartResult } from "../api/results.js";
-import { messageOf, unlessMissing } from "../faults.js";
 import type { Host } from "../host/host.js";
 import type { Run } from "../journal/state.js";
 import { enqueue, recordEnd } from "./lifecycle.js";

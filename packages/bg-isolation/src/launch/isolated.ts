@@ -1,5 +1,5 @@
+import { messageOf } from "@handrail/basics";
 import type { StartResult } from "../api/results.js";
-import { messageOf } from "../faults.js";
 import type { Host } from "../host/host.js";
 import type { Worktree } from "../journal/events.js";
 import { placeWorktree } from "../worktree/place.js";

@@ -1,6 +1,6 @@
+import { messageOf } from "@handrail/basics";
 import type { RunContext } from "../api/options.js";
 import type { StartResult } from "../api/results.js";
-import { messageOf } from "../faults.js";
 import type { Host } from "../host/host.js";
 import type { Lease } from "../host/lease.js";
 import { Stopped } from "../host/live-runs.js";

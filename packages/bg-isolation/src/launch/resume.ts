@@ -1,5 +1,5 @@
+import { messageOf } from "@handrail/basics";
 import type { StartResult } from "../api/results.js";
-import { messageOf } from "../faults.js";
 import type { Host } from "../host/host.js";
 import { catchUp, judgeResume } from "../host/recover.js";
 import { describeRun } from "../journal/describe.js";
@@ -21,7 +21,7 @@ export async function resumeRun(host: Host, runId: string, signal: AbortSignal):
     await host.journal.refresh();
     const run = await host.journal.find(runId);
     if (!run) return failed("There is no such run.");
-    return await host.takeTurn(
+    return await host.withRunLock(
       runId,
       async () => {
         await catchUp(host);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { messageOf } from "@handrail/basics";
 import type { RunRequest } from "../api/check.js";
 import type { StartResult } from "../api/results.js";
-import { messageOf } from "../faults.js";
 import type { Host } from "../host/host.js";
 import { runBackgroundInPlace } from "./in-place.js";
 import { runBackgroundAuto, runBackgroundIsolated } from "./isolated.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { messageOf } from "../faults.js";
+import { messageOf } from "@handrail/basics";
 import type { Host } from "../host/host.js";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { IsolatedRun } from "../journal/state.js";
@@ -93,7 +93,7 @@ function unsaved(run: IsolatedRun, outcome: Outcome, cause: unknown): Outcome {
 async function tidyLate(host: Host, run: IsolatedRun, lease: string): Promise<void> {
   await host.live.done(run.runId);
   if (host.closing.signal.aborted) return;
-  const tidying = host.takeTurn(run.runId, async () => {
+  const tidying = host.withRunLock(run.runId, async () => {
     await host.journal.refresh();
     if (run.lease === lease && run.folder === "used") await settle(host, run, undefined, true);
   });

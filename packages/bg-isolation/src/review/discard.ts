@@ -1,6 +1,6 @@
 import { lstat } from "node:fs/promises";
+import { unlessMissing } from "@handrail/basics";
 import type { DiscardResult } from "../api/results.js";
-import { unlessMissing } from "../faults.js";
 import type { Host } from "../host/host.js";
 import { isIsolated } from "../journal/state.js";
 import { deleteRefs, whyBranchMustStay } from "../worktree/refs.js";

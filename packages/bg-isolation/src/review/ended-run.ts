@@ -1,7 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { tmpdir } from "node:os";
+import { unlessMissing } from "@handrail/basics";
 import type { Refused } from "../api/results.js";
-import { unlessMissing } from "../faults.js";
 import type { Host } from "../host/host.js";
 import { catchUp } from "../host/recover.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
@@ -26,7 +26,7 @@ export async function withEndedRun<T>(
   await host.journal.refresh();
   const run = await host.journal.find(runId);
   if (!run) return { status: "refused", reason: `There is no run ${JSON.stringify(runId)}.` };
-  return host.takeTurn(
+  return host.withRunLock(
     runId,
     async (): Promise<T | Refused> => {
       await catchUp(host);

@@ -1,6 +1,6 @@
 import { lstat, readdir } from "node:fs/promises";
+import { unlessMissing } from "@handrail/basics";
 import { decodePath, type StatusEntry } from "@handrail/git-runner";
-import { unlessMissing } from "../faults.js";
 import type { Baseline, Worktree } from "../journal/events.js";
 import { locate } from "../worktree/carry.js";
 import { type Git, inWorktree } from "../worktree/git.js";

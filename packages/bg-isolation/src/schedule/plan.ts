@@ -1,4 +1,5 @@
-import { demand, toRequest } from "../api/check.js";
+import { demand } from "@handrail/basics";
+import { toRequest } from "../api/check.js";
 import type { ScheduleOptions } from "../api/options.js";
 import type { Host } from "../host/host.js";
 import { newId } from "../launch/start.js";

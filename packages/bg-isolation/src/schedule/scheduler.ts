@@ -1,4 +1,4 @@
-import { messageOf } from "../faults.js";
+import { messageOf } from "@handrail/basics";
 import type { Host } from "../host/host.js";
 import { catchUp } from "../host/recover.js";
 import type { Schedule } from "../journal/state.js";

@@ -1,7 +1,7 @@
+import { demand, demandRange, messageOf } from "@handrail/basics";
 import { Cron, CronDate } from "croner";
-import { demand, demandRange, isText } from "../api/check.js";
+import { isText } from "../api/check.js";
 import type { When } from "../api/options.js";
-import { messageOf } from "../faults.js";
 import type { Plan } from "../journal/events.js";
 
 type Timing = Pick<Plan, "when" | "timeZone">;

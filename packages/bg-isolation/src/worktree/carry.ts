@@ -1,8 +1,8 @@
 import type { Stats } from "node:fs";
 import { constants, copyFile, lstat, mkdir, readlink, rm, symlink } from "node:fs/promises";
 import { posix } from "node:path";
+import { unlessMissing } from "@handrail/basics";
 import { encodePath, type StatusEntry } from "@handrail/git-runner";
-import { unlessMissing } from "../faults.js";
 import type { Worktree } from "../journal/events.js";
 import { isDeletion } from "../save/stage.js";
 

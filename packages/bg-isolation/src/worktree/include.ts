@@ -1,8 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { unlessMissing } from "@handrail/basics";
 import { decodePath, encodePath, type StatusEntry } from "@handrail/git-runner";
-import { unlessMissing } from "../faults.js";
 import type { Worktree } from "../journal/events.js";
 import { withScratch } from "../save/trees.js";
 import type { Git } from "./git.js";

@@ -1,7 +1,7 @@
-import { lstat, readdir, realpath } from "node:fs/promises";
-import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { lstat, readdir } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { isInside, realPath, searchedFolders, unlessMissing } from "@handrail/basics";
 import { GitError, type Repository, SpawnGitRunner } from "@handrail/git-runner";
-import { unlessMissing } from "../faults.js";
 import type { Worktree } from "../journal/events.js";
 
 /** Chooses a run's worktree without making anything. Gives `null` outside a repository, and throws if git fails. */
@@ -44,13 +44,14 @@ async function confirm(
   );
 }
 
+/** Finds a damaged repository too, which `findCheckout` passes over as git does. */
 async function findDotGit(dir: string): Promise<string | undefined> {
-  const dotGit = join(dir, ".git");
-  const stats = await unlessMissing(lstat(dotGit));
-  if (stats && (!stats.isDirectory() || (await readdir(dotGit)).includes("objects"))) return dotGit;
-  const parent = dirname(dir);
-  const isTop = parent === dir || process.env.GIT_CEILING_DIRECTORIES?.split(delimiter).includes(parent);
-  return isTop ? undefined : findDotGit(parent);
+  for (const folder of searchedFolders(dir)) {
+    const dotGit = join(folder, ".git");
+    const stats = await unlessMissing(lstat(dotGit));
+    if (stats && (!stats.isDirectory() || (await readdir(dotGit)).includes("objects"))) return dotGit;
+  }
+  return undefined;
 }
 
 async function isIgnored(git: SpawnGitRunner, { root, prefix }: Repository): Promise<boolean> {
@@ -62,20 +63,10 @@ async function isIgnored(git: SpawnGitRunner, { root, prefix }: Repository): Pro
 async function firstOutside({ root, commonDir }: Repository, candidates: string[]): Promise<string> {
   const checkouts = [root, basename(commonDir) === ".git" ? dirname(commonDir) : commonDir];
   for (const candidate of candidates) {
-    const dir = await canonical(candidate);
-    if (!checkouts.some((checkout) => isWithin(checkout, dir))) return dir;
+    const dir = await realPath(candidate);
+    if (!checkouts.some((checkout) => isInside(checkout, dir))) return dir;
   }
   throw new Error(
     `${candidates.at(-1)} is inside the checkout ${root}. Set worktreeDir or XDG_STATE_HOME to a folder outside it.`,
   );
-}
-
-/** `realpath` for a path whose last parts may not exist yet. */
-async function canonical(path: string): Promise<string> {
-  return (await unlessMissing(realpath(path))) ?? join(await canonical(dirname(path)), basename(path));
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

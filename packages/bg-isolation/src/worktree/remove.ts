@@ -1,6 +1,6 @@
 import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { unlessMissing } from "../faults.js";
+import { unlessMissing } from "@handrail/basics";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { Journal } from "../journal/journal.js";
 import type { IsolatedRun } from "../journal/state.js";

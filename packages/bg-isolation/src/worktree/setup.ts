@@ -1,4 +1,4 @@
-import { runProcess } from "@handrail/process-tree";
+import { runProcess, runShell } from "@handrail/process-tree";
 import type { Setup } from "../api/options.js";
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
@@ -10,9 +10,10 @@ export async function runSetup(
   cwd: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const shell = process.platform === "win32" ? ["cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
-  const [file = "", ...args] = typeof command === "string" ? [...shell, command] : command;
-  const result = await runProcess(file, args, { cwd, signal, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES });
+  const options = { cwd, signal, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES };
+  const result = await (typeof command === "string"
+    ? runShell(command, options)
+    : runProcess(command[0] ?? "", command.slice(1), options));
   if (result.status === "exited" && result.exitCode === 0) return;
   const ending = {
     exited: result.signal ? `was ended by ${result.signal}` : `exited with code ${result.exitCode}`,
