@@ -391,6 +391,9 @@ importers:
 
   packages/repair-launcher:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@handrail/durable-file':
         specifier: workspace:^
         version: link:../durable-file

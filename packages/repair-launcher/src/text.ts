@@ -1,10 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
 
-/** A file's text, also as Windows editors save it: with a byte order mark, or as UTF-16. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
-}
-
 /** A program's output without colours, cursor movements or other control characters. */
 export function plainText(output: string): string {
   return stripVTControlCharacters(output)

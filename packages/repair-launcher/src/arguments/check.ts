@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { demand, demandRange, isPath, isWord, MAX_TIMER_MS } from "@handrail/basics";
 import type { Command, LaunchOptions, RepairLoopOptions } from "../types.js";
 
 /** What an option must be. A value of the right type that is out of `range` is a RangeError. */
@@ -8,13 +8,12 @@ interface Rule {
   range?: (value: number) => boolean;
 }
 
-const isText = (value: unknown): value is string => typeof value === "string" && !value.includes("\0");
 const isNumber = (value: unknown): boolean => typeof value === "number";
 
 /** Whether a value is a command that names something to run. */
 export function isCommand(value: unknown): value is Command {
   const words: unknown[] = Array.isArray(value) ? value : [value];
-  return words.every(isText) && Boolean(words[0]?.trim());
+  return words.every(isWord) && Boolean(words[0]?.trim());
 }
 
 const COMMAND: Rule = { is: "a shell command or an array of a program and its arguments", fits: isCommand };
@@ -23,12 +22,12 @@ const REPAIR: Rule = {
   is: `${COMMAND.is}, or a function`,
   fits: (value) => isCommand(value) || FUNCTION.fits(value),
 };
-const PATH: Rule = { is: "a path", fits: (value) => isText(value) && value !== "" };
+const PATH: Rule = { is: "a path", fits: isPath };
 const ENV: Rule = { is: "an object", fits: (value) => typeof value === "object" && value !== null };
 const TIMEOUT: Rule = {
   is: "a number from 0 to 2^31 - 1",
   fits: isNumber,
-  range: (ms) => ms >= 0 && ms < 2 ** 31,
+  range: (ms) => ms >= 0 && ms <= MAX_TIMER_MS,
 };
 const SHARED = {
   prompt: { is: "a string", fits: (value: unknown) => typeof value === "string" },
@@ -47,14 +46,12 @@ function check<Options extends object>(
   required: (keyof Options)[],
   rules: Record<keyof Options, Rule>,
 ): void {
-  if (!ENV.fits(options)) throw new TypeError(`options must be an object, not ${inspect(options)}.`);
+  demand(ENV.fits(options), "options", ENV.is, options);
   for (const name of Object.keys(rules) as (keyof Options & string)[]) {
     const [value, rule] = [options[name], rules[name]];
     if (value === undefined && !required.includes(name)) continue;
-    const complaint = (): string =>
-      `${name} must be ${rule.is}, not ${inspect(value, { maxStringLength: 80 })}.`;
-    if (!rule.fits(value)) throw new TypeError(complaint());
-    if (rule.range?.(value as number) === false) throw new RangeError(complaint());
+    demand(rule.fits(value), name, rule.is, value);
+    demandRange(rule.range?.(value as number) !== false, name, rule.is, value);
   }
 }
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
+import { fault, messageOf } from "@handrail/basics";
 import { checkLaunchOptions } from "../arguments/check.js";
 import { startDeadline } from "../deadline.js";
-import { fault, messageOf } from "../errors.js";
 import { readReceipt } from "../receipt/format.js";
 import { type OpenReceipt, openReceipt, receiptRoot } from "../receipt/write.js";
 import type { AgentRunResult, LaunchOptions } from "../types.js";

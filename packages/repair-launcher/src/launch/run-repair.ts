@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { RunResult } from "@handrail/process-tree";
+import { messageOf } from "@handrail/basics";
+import { commandEnv, type RunResult } from "@handrail/process-tree";
 import { stopOf } from "../deadline.js";
-import { messageOf } from "../errors.js";
 import { runCommand } from "../run-command.js";
 import type { AgentRunResult, Command, LaunchOptions, RepairFunction, RepairRequest } from "../types.js";
 import { PROMPT_FILE } from "./presets.js";
@@ -53,7 +53,7 @@ async function runChild(
   const { prompt, promptFile, cwd, signal } = request;
   const filled =
     typeof command === "string" ? command : command.map((word) => (word === PROMPT_FILE ? promptFile : word));
-  const env = { ...(options.env ?? process.env), HANDRAIL_PROMPT_FILE: promptFile };
+  const env = { ...(options.env ?? commandEnv()), HANDRAIL_PROMPT_FILE: promptFile };
   const run = await runCommand(filled, { cwd, env, input: prompt, signal, onOutput: options.onOutput });
   const { exitCode, stdout, stderr, truncated } = run;
   return { ...judge(run, signal), exitCode, stdout, stderr, truncated };

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.js";
+import { messageOf } from "@handrail/basics";
 import { type Launched, launch } from "../launch/launch-repair.js";
 import { stopped } from "../launch/run-repair.js";
 import type { AgentRunResult, LaunchOptions, RepairLoopOptions } from "../types.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { lstat, readFile, readlink, stat } from "node:fs/promises";
-import { decodeText } from "../text.js";
+import { decodeText } from "@handrail/basics/text";
 import { findFiles, ifOutOfReach, type Place, type Search } from "./find-files.js";
 import { readField } from "./json-field.js";
 

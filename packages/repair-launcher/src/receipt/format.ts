@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { demand, fault, messageOf } from "@handrail/basics";
+import { decodeText } from "@handrail/basics/text";
 import { isCommand } from "../arguments/check.js";
-import { fault, messageOf } from "../errors.js";
-import { decodeText } from "../text.js";
 import type { AgentRunResult, Command } from "../types.js";
 
 /** What every receipt starts with. */
@@ -29,7 +29,7 @@ export interface Receipt {
 
 /** Reads a `receipt.json`. Rejects with the code RECEIPT_UNREADABLE, RECEIPT_INVALID or RECEIPT_TOO_NEW. */
 export async function readReceipt(path: string): Promise<Receipt> {
-  if (typeof path !== "string") throw new TypeError(`path must be a string, not ${typeof path}.`);
+  demand(typeof path === "string", "path", "a string", path);
   const bytes = await readFile(path).catch((cause: unknown) => {
     throw fault(
       "RECEIPT_UNREADABLE",
