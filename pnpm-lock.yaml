@@ -400,9 +400,15 @@ importers:
       '@handrail/process-tree':
         specifier: workspace:^
         version: link:../process-tree
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
+      smol-toml:
+        specifier: ^1.4.2
+        version: 1.9.1
     devDependencies:
       '@handrail/basics':
         specifier: workspace:^

@@ -14,4 +14,5 @@ export type {
   RepairLoopResult,
   RepairProgress,
   RepairRequest,
+  Suppression,
 } from "./types.js";

@@ -9,6 +9,11 @@ export interface RepairRequest {
   cwd: string;
   /** Aborts at the deadline or on cancellation. The function must then settle within 2 s. */
   signal: AbortSignal;
+  /**
+   * In a loop: whether a write to `path` would be tampering, so that a file tool can refuse it and the repair go on.
+   * `content` is what the file would then hold, or null to delete it. Without it, a file's protected fields are not judged.
+   */
+  forbids?: (path: string, content?: Uint8Array | null) => Promise<boolean>;
 }
 
 /** A repair that runs in this process. A string that it returns is kept in the receipt; a throw fails it. */
@@ -21,7 +26,7 @@ export interface LaunchOptions {
   prompt: string;
   /** Default: our working directory. */
   cwd?: string;
-  /** The command's whole environment. Default: ours. It is never recorded. */
+  /** The command's whole environment. Default: ours, less `GIT_DIR` and its kin. It is never recorded. */
   env?: NodeJS.ProcessEnv;
   /** Each attempt gets a folder in here that git does not see. Default: `.handrail/repairs`; relative to `cwd`. */
   receiptDir?: string;
@@ -54,6 +59,18 @@ export interface GateResult {
 export interface Attempt extends AgentRunResult {
   /** The gate's failure that this repair was given. */
   failure: GateResult;
+  /** The `changes.diff` beside its receipt, if `diffOfRepair` gave one. */
+  diffPath?: string;
+  /** Why there is none, if `diffOfRepair` threw or the file could not be written. */
+  diffError?: string;
+}
+
+/** A line that silences a checker or skips a test, such as `// @ts-ignore`. */
+export interface Suppression {
+  /** Relative to `cwd`. */
+  path: string;
+  line: number;
+  text: string;
 }
 
 /** What the loop is doing. `attempt` counts repairs from 1; the first gate has 0. */
@@ -77,10 +94,10 @@ export interface RepairLoopOptions {
   maxAttempts?: number;
   /**
    * Globs, relative to `cwd`, that no repair may change. `!glob` leaves files out, and `package.json#scripts.test`
-   * protects one field of a JSON file. Default: none; see `defaultProtection`.
+   * protects one field of a JSON, TOML, INI or XML file. Default: none; see `defaultProtection`.
    */
   protect?: readonly string[];
-  /** The whole environment of gates and repair commands. Default: ours. */
+  /** The whole environment of gates and repair commands. Default: ours, less `GIT_DIR` and its kin. */
   env?: NodeJS.ProcessEnv;
   /** Replaces `env` for repair commands, which may need a key that the gate must not see. */
   repairEnv?: NodeJS.ProcessEnv;
@@ -99,6 +116,8 @@ export interface RepairLoopOptions {
    * `signal` aborts when the loop is cancelled or out of time.
    */
   aroundRepair?: (run: () => Promise<AgentRunResult>, signal: AbortSignal) => Promise<unknown>;
+  /** Called after each repair. The diff that it gives is kept beside that repair's receipt. */
+  diffOfRepair?: () => Promise<string | undefined>;
 }
 
 /** How the loop ended. Only "passed" and "repaired" mean that the gate is green. */
@@ -108,6 +127,8 @@ export type RepairLoopResult = {
   gate?: GateResult;
   /** What happened and what to do next, in a sentence or two. */
   message: string;
+  /** Those that the repairs added, if any. They do not change the status. */
+  suppressions?: Suppression[];
 } & (
   | {
       status:

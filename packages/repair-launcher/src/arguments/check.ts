@@ -81,5 +81,6 @@ export function checkLoopOptions(options: RepairLoopOptions): void {
     gateTimeoutMs: TIMEOUT,
     onProgress: FUNCTION,
     aroundRepair: FUNCTION,
+    diffOfRepair: FUNCTION,
   });
 }

@@ -1,5 +1,5 @@
 import { plainText } from "../text.js";
-import type { Attempt, GateResult, RepairLoopResult } from "../types.js";
+import type { Attempt, GateResult, RepairLoopResult, Suppression } from "../types.js";
 
 const PATHS_NAMED = 10;
 
@@ -8,8 +8,27 @@ export type Ending =
   { status: Exclude<RepairLoopResult["status"], "tampered"> } | { status: "tampered"; paths: string[] };
 
 /** Makes the loop's result. */
-export function report(ending: Ending, attempts: Attempt[], gate: GateResult | undefined): RepairLoopResult {
-  return { ...ending, attempts, ...(gate && { gate }), message: plainText(describe(ending, attempts, gate)) };
+export function report(
+  ending: Ending,
+  {
+    attempts,
+    lastGate: gate,
+    suppressions,
+  }: { attempts: Attempt[]; lastGate?: GateResult; suppressions: Suppression[] },
+): RepairLoopResult {
+  const result = {
+    ...ending,
+    attempts,
+    ...(gate && { gate }),
+    message: plainText(describe(ending, attempts, gate)),
+  };
+  if (suppressions.length === 0) return result;
+  const places = plainText(list(suppressions.map(({ path, line }) => `${path}:${line}`)));
+  return {
+    ...result,
+    suppressions,
+    message: `${result.message} Review where a repair silenced a check: ${places}.`,
+  };
 }
 
 function describe(ending: Ending, attempts: Attempt[], gate: GateResult | undefined): string {

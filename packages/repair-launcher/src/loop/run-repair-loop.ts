@@ -2,13 +2,22 @@ import { resolve } from "node:path";
 import { checkLoopOptions } from "../arguments/check.js";
 import { startDeadline, stopOf } from "../deadline.js";
 import { Protection } from "../protect/protection.js";
-import { receiptRoot } from "../receipt/write.js";
-import type { AgentRunResult, Attempt, GateResult, RepairLoopOptions, RepairLoopResult } from "../types.js";
+import { lineOf } from "../protect/scripts.js";
+import { keepDiff, receiptRoot } from "../receipt/write.js";
+import type {
+  AgentRunResult,
+  Attempt,
+  GateResult,
+  RepairLoopOptions,
+  RepairLoopResult,
+  Suppression,
+} from "../types.js";
 import { attemptRepair } from "./attempt.js";
 import { runGate } from "./gate.js";
 import { buildPrompt, type EarlierAttempt } from "./prompt.js";
 import { type Ending, report } from "./report.js";
-import { hasStalled } from "./stall.js";
+import { findStall } from "./stall.js";
+import { addedSuppressions, findSuppressions } from "./suppressions.js";
 
 const LAST_CHECK_MS = 2000;
 
@@ -26,7 +35,7 @@ export async function runRepairLoop(options: RepairLoopOptions): Promise<RepairL
       if (signal.aborted && error === signal.reason) return { status: stopOf(signal) };
       throw error;
     });
-  return report(ending, loop.attempts, loop.lastGate);
+  return report(ending, loop);
 }
 
 type Settings = RepairLoopOptions & { cwd: string; signal: AbortSignal; maxAttempts: number };
@@ -35,6 +44,8 @@ type Settings = RepairLoopOptions & { cwd: string; signal: AbortSignal; maxAttem
 class Loop {
   readonly attempts: Attempt[] = [];
   lastGate?: GateResult;
+  suppressions: Suppression[] = [];
+  #suppressedBefore?: Suppression[];
   readonly #earlier: EarlierAttempt[] = [];
   readonly #settings: Settings;
   readonly #protection: Protection;
@@ -45,7 +56,7 @@ class Loop {
   }
 
   async run(): Promise<Ending> {
-    await this.#protection.begin(this.#settings.signal);
+    await this.#protection.begin(lineOf(this.#settings.gate), this.#settings.signal);
     for (;;) {
       const gate = await this.#runGate();
       const ending = (await this.#judgeGate(gate)) ?? (await this.#judgeRepair(await this.#repair(gate)));
@@ -80,20 +91,31 @@ class Loop {
     const paths = await this.#protection.afterGate({ isFirst, passed: gate.status === "passed" }, signal);
     if (paths.length > 0) return { status: "tampered", paths };
     if (gate.status === "passed") return { status: "repaired" };
+    const stall = findStall(
+      [...this.attempts.map(({ failure }) => failure), gate],
+      cwd,
+      env?.TMPDIR || undefined,
+    );
+    // Taking turns first shows after three repairs, which is also the default limit.
+    if (stall === "alternating") return { status: "stalled" };
     if (this.attempts.length >= maxAttempts) return { status: "exhausted" };
-    const failures = [...this.attempts.map(({ failure }) => failure), gate];
-    return hasStalled(failures, cwd, env?.TMPDIR || undefined) ? { status: "stalled" } : undefined;
+    return stall && { status: "stalled" };
   }
 
   async #repair(failure: GateResult): Promise<AgentRunResult> {
-    const { gate, cwd, signal, maxAttempts, protect = [], onProgress, ...settings } = this.#settings;
+    const { gate, cwd, signal, maxAttempts, onProgress, ...settings } = this.#settings;
     const attempt = this.attempts.length + 1;
     const givenPrompt = attempt === 1 ? settings.prompt : undefined;
+    const { repair } = settings;
+    const forbids = this.#protection.forbids.bind(this.#protection);
+    this.#suppressedBefore ??= await findSuppressions(cwd, signal);
     onProgress?.({ type: "repair-started", attempt, maxAttempts });
     const { result, said } = await attemptRepair(
       {
-        command: settings.repair,
-        prompt: givenPrompt ?? buildPrompt({ gate, failure, earlier: this.#earlier, maxAttempts, protect }),
+        command: typeof repair === "function" ? (request) => repair({ ...request, forbids }) : repair,
+        prompt:
+          givenPrompt ??
+          buildPrompt({ gate, failure, earlier: this.#earlier, maxAttempts, protect: this.#protection.list }),
         cwd,
         env: settings.repairEnv ?? settings.env,
         receiptDir: settings.receiptDir,
@@ -103,7 +125,11 @@ class Loop {
       },
       settings.aroundRepair,
     );
-    this.attempts.push({ ...result, failure });
+    this.attempts.push({
+      ...result,
+      failure,
+      ...(await keepDiff(result.receiptPath, settings.diffOfRepair)),
+    });
     this.#earlier.push({ failure, said });
     onProgress?.({ type: "repair-finished", attempt, result });
     return result;
@@ -111,14 +137,15 @@ class Loop {
 
   async #judgeRepair({ status }: AgentRunResult): Promise<Ending | undefined> {
     if (status === "cleanup-unverified") return { status };
-    const { signal } = this.#settings;
+    const { cwd, signal } = this.#settings;
     // A cancelled repair gets a brief check too, since the next loop would take its changes for the person's.
     const limit = signal.aborted ? AbortSignal.timeout(LAST_CHECK_MS) : signal;
     const paths = await this.#protection.afterRepair(limit).catch((error: unknown) => {
       throw limit.aborted ? signal.reason : error;
     });
     if (paths.length > 0) return { status: "tampered", paths };
-    if (status === "launched") return undefined;
-    return { status: status === "failed" ? "repair-failed" : status };
+    if (status !== "launched") return { status: status === "failed" ? "repair-failed" : status };
+    this.suppressions = addedSuppressions(this.#suppressedBefore ?? [], await findSuppressions(cwd, signal));
+    return undefined;
   }
 }

@@ -1,9 +1,6 @@
 import { tmpdir } from "node:os";
 import type { GateResult } from "../types.js";
 
-/** The first failure and two repairs that changed nothing about it. */
-const REPEATS = 3;
-
 /** What differs between two runs of one failure. Other numbers, such as a count of failed tests, are progress. */
 const NOISE: readonly RegExp[] = [
   // The cut in a long output falls on another byte each time.
@@ -26,8 +23,20 @@ function essence({ status, exitCode, output }: GateResult, cwd: string, tempDir:
   return [status, exitCode, ...lines.map((line) => line.trim()).sort()].join("\n");
 }
 
-/** Whether the latest failures are all the same, apart from timings and temp paths. */
-export function hasStalled(failures: readonly GateResult[], cwd: string, tempDir = tmpdir()): boolean {
-  if (failures.length < REPEATS) return false;
-  return new Set(failures.slice(-REPEATS).map((failure) => essence(failure, cwd, tempDir))).size === 1;
+/**
+ * Whether the repairs go nowhere: the last three failures are the same, or the last four take turns between two.
+ * Timings and temp paths do not count.
+ */
+export function findStall(
+  failures: readonly GateResult[],
+  cwd: string,
+  tempDir = tmpdir(),
+): "same" | "alternating" | undefined {
+  const [d, c, b, a] = failures
+    .slice(-4)
+    .map((failure) => essence(failure, cwd, tempDir))
+    .reverse();
+  if (b === undefined || d !== b) return undefined;
+  if (c === d) return "same";
+  return c === a ? "alternating" : undefined;
 }

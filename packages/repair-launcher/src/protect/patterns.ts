@@ -20,7 +20,7 @@ const SCRATCH_FILE = /\.(?:pyc|swp|tsbuildinfo)$/;
 interface Pattern {
   glob: string;
   excludes: boolean;
-  /** Only this field of a JSON file is meant. */
+  /** Only this field of the file is meant. */
   field?: string;
   /** The folders before the first wildcard. */
   base: string;
@@ -28,7 +28,8 @@ interface Pattern {
 }
 
 function parsePattern(text: string, cwd: string): Pattern {
-  const [, bang, path = "", field] = /^(!?)(.*?)(?:(?<=\.json)#(.+))?$/s.exec(text) ?? [];
+  const [, bang, path = "", field] =
+    /^(!?)(.*?)(?:(?<=\.(?:jsonc?|json\{,c\}|toml|cfg|ini|xml)|proj)#(.+))?$/s.exec(text) ?? [];
   const local = (isAbsolute(path) ? relative(cwd, path) : path).replaceAll(sep, "/");
   const normal = posix.normalize(local).replace(/\/$/, "");
   if (path === "" || /^\.\.(\/|$)/.test(normal) || isAbsolute(normal)) {
@@ -73,7 +74,7 @@ export class Patterns {
     return this.#all.length === 0;
   }
 
-  /** What is protected of a file: all of it, some JSON fields, or (with no fields) nothing. */
+  /** What is protected of a file: all of it, some fields, or (with no fields) nothing. */
   select(path: string): "whole" | string[] {
     const known = this.#selected.get(path);
     if (known) return known;

@@ -1,6 +1,11 @@
-import { posix } from "node:path";
+import { posix, resolve } from "node:path";
+import { pathWithin, realPath } from "@handrail/basics";
+import { decodeText } from "@handrail/basics/text";
 import { isAttemptFolder } from "../receipt/write.js";
+import { CHECKERS } from "./defaults.js";
+import { readFields } from "./fields.js";
 import type { Search } from "./find-files.js";
+import { followExtends, followGate } from "./follow-gate.js";
 import { Patterns } from "./patterns.js";
 import { type Snapshot, takeSnapshot } from "./snapshot.js";
 
@@ -24,7 +29,10 @@ function kindOf(path: string): Write["kind"] {
 
 /** Watches the protected files through one loop, and tells what a repair did to them from what the gate did. */
 export class Protection {
+  /** The list as a repair is told it, with the files that were found to decide the gate. */
+  readonly list: string[];
   readonly #search: Search;
+  readonly #followsGate: boolean;
   #original: Snapshot = new Map();
   #latest: Snapshot = new Map();
   /** The files that a gate has been seen to write. */
@@ -35,25 +43,56 @@ export class Protection {
   readonly #doubtful = new Set<string>();
 
   constructor(cwd: string, protect: readonly string[], receiptRoot: string) {
+    this.list = protect.filter((pattern) => pattern !== CHECKERS);
+    this.#followsGate = protect.includes(CHECKERS);
     this.#search = {
       cwd,
-      patterns: new Patterns(protect, cwd),
+      patterns: new Patterns(this.list, cwd),
       isOurs: (folder) => isAttemptFolder(receiptRoot, folder),
     };
   }
 
   /** Takes the files as they are now for the person's own. */
-  async begin(signal: AbortSignal): Promise<void> {
+  async begin(gate: string, signal: AbortSignal): Promise<void> {
+    const { cwd } = this.#search;
+    const named = (name: RegExp): string[] => [...this.#latest.keys()].filter((path) => name.test(path));
     await this.#findWrites(signal);
     // A script such as "sh scripts/ci.sh" is only as safe as the file that it names.
     const scriptFiles = [...this.#latest].flatMap(([path, { runs = [] }]) =>
       runs.map((file) => posix.join(posix.dirname(path), file)),
     );
-    if (scriptFiles.length > 0) {
-      this.#search.patterns.add(scriptFiles);
-      await this.#findWrites(signal);
-    }
+    const checkers = this.#followsGate ? await followGate(cwd, gate, named(/(^|\/)package\.json$/)) : [];
+    await this.#add([...scriptFiles, ...checkers], signal);
+    if (this.#followsGate)
+      await this.#add(await followExtends(cwd, named(/(config|rc|biome)[^/]*\.jsonc?$/)), signal);
     this.#original = this.#latest;
+  }
+
+  /** Whether writing `content` to a path, or deleting it with null, would be tampering. */
+  async forbids(path: string, content?: Uint8Array | null): Promise<boolean> {
+    const { cwd, patterns } = this.#search;
+    const written = resolve(cwd, path);
+    const names = [pathWithin(cwd, written), pathWithin(await realPath(cwd), await realPath(written))];
+    return names.some((name) => {
+      if (name === undefined || (this.#gateWrites.has(name) && kindOf(name) !== "code")) return false;
+      const part = patterns.select(name);
+      if (part === "whole") return true;
+      if (content === undefined) return false;
+      return (
+        readFields(name, decodeText(content ?? Buffer.alloc(0)), part).content !==
+        this.#original.get(name)?.content
+      );
+    });
+  }
+
+  async #add(globs: string[], signal: AbortSignal): Promise<void> {
+    const added = [...new Set(globs)].filter((glob) => !this.list.includes(glob));
+    if (added.length === 0) return;
+    this.list.unshift(...added);
+    this.#search.patterns.add(added);
+    // A file that gains a protected field must be read again, however old its stamp.
+    this.#latest = new Map([...this.#latest].filter(([, { partial }]) => !partial));
+    await this.#findWrites(signal);
   }
 
   /** The paths that the repair has tampered with. */
@@ -91,7 +130,7 @@ export class Protection {
     return [...new Set([...earlier.keys(), ...this.#latest.keys()])].flatMap((path) => {
       const [before, after] = [earlier.get(path), this.#latest.get(path)];
       const isChange = before?.content !== after?.content;
-      // A write to the rest of a JSON file says nothing about its protected fields.
+      // A write to the rest of a file says nothing about its protected fields.
       const partial = Boolean((before ?? after)?.partial);
       const isWritten = isChange || (!partial && before?.stamp !== after?.stamp);
       return isWritten ? [{ path, isChange, kind: partial ? "code" : kindOf(path) }] : [];

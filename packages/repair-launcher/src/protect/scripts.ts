@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Command } from "../types.js";
 
 const RUNNER =
   /(?<![\w.-])(?:npm|pnpm|yarn|bun|turbo|lerna|run-[sp]|npm-run-all|concurrently|node --run)\s([^;&|\n]*)/g;
@@ -6,12 +7,17 @@ const RUNNER_VERBS = new Set(["run", "run-script", "exec"]);
 
 // `node app.js` may name the very file to repair, so only shell scripts and names like these are the gate's own.
 const GATE_FILE = /^(?![/-]|\.\.)(?:[\w.-]+\/)*(?:[\w.-]+\.(?:sh|bash)|(?:check|verify|gate|lint|ci)\.\w+)$/;
-const TASK_FILES: Record<string, string> = {
-  make: "{Makefile,makefile,GNUmakefile}",
-  just: "{justfile,Justfile}",
+const TASK_FILES: Record<string, string[]> = {
+  make: ["Makefile", "makefile", "GNUmakefile"],
+  just: ["justfile", "Justfile"],
+  task: ["Taskfile.yml", "Taskfile.yaml"],
+  rake: ["Rakefile"],
+  tox: ["tox.ini"],
+  nox: ["noxfile.py"],
+  "pre-commit": [".pre-commit-config.yaml"],
 };
 
-/** The script files and task files that a shell command names, as globs relative to its folder. */
+/** The script files and task files that a shell command names, as paths relative to its folder. */
 export function filesRunBy(command: string): string[] {
   return command
     .split(/[\s;&|()"']+/)
@@ -20,6 +26,11 @@ export function filesRunBy(command: string): string[] {
         (Object.hasOwn(TASK_FILES, word) ? TASK_FILES[word] : GATE_FILE.exec(posix.normalize(word))?.[0]) ??
         [],
     );
+}
+
+/** A command as one line of text. */
+export function lineOf(command: Command): string {
+  return typeof command === "string" ? command : command.join(" ");
 }
 
 /** The package.json scripts that a shell command may run. A word that is no script's name does no harm. */

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { lstat, readFile, readlink, stat } from "node:fs/promises";
 import { decodeText } from "@handrail/basics/text";
+import { readFields } from "./fields.js";
 import { findFiles, ifOutOfReach, type Place, type Search } from "./find-files.js";
-import { readField } from "./json-field.js";
 
 const BATCH = 32;
 // A stream costs more than reading a small file does.
@@ -43,9 +43,9 @@ export async function takeSnapshot(
   }
   while (wanted.length > 0) {
     signal.throwIfAborted();
-    const reads = wanted.splice(-BATCH).map(async ([{ path, bytes }, part]) => {
-      const state = await readState(bytes, part, earlier.get(path), signal).catch(ifOutOfReach);
-      if (state) snapshot.set(path, state);
+    const reads = wanted.splice(-BATCH).map(async ([place, part]) => {
+      const state = await readState(place, part, earlier.get(place.path), signal).catch(ifOutOfReach);
+      if (state) snapshot.set(place.path, state);
     });
     await Promise.all(reads);
   }
@@ -53,7 +53,7 @@ export async function takeSnapshot(
 }
 
 async function readState(
-  file: Buffer,
+  { path, bytes: file }: Place,
   part: "whole" | string[],
   earlier: FileState | undefined,
   signal: AbortSignal,
@@ -73,11 +73,8 @@ async function readState(
   if (!target.isFile()) return { ...known, content: `not a file: ${link}` };
   if (part === "whole")
     return { ...known, content: [link, target.mode & 0o100, await hash(file, target.size, signal)].join() };
-  const text = decodeText(await readFile(file));
-  const fields = part.map((field) => readField(text, field));
-  const values = fields.map(({ value }) => value);
-  const runs = fields.flatMap((field) => field.runs);
-  return values.some(Boolean) ? { ...known, content: JSON.stringify(values), runs } : undefined;
+  const { content, runs } = readFields(path, decodeText(await readFile(file)), part);
+  return content === undefined ? undefined : { ...known, content, runs };
 }
 
 async function hash(file: Buffer, size: number, signal: AbortSignal): Promise<string> {

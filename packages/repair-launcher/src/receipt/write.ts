@@ -1,7 +1,9 @@
 import { access, mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { messageOf } from "@handrail/basics";
 import { writeFileAtomic } from "@handrail/durable-file";
 import type { RepairOutcome } from "../launch/run-repair.js";
+import type { Attempt, RepairLoopOptions } from "../types.js";
 import { HEADER, type Receipt } from "./format.js";
 
 const ATTEMPT_FOLDER = /^\d{8}T\d{9}Z-\w{6}$/;
@@ -55,4 +57,21 @@ export async function openReceipt(
       await record({ endedAt: new Date().toISOString(), ...end });
     },
   };
+}
+
+/** Puts an attempt's diff beside its receipt. The repair stands whether or not that works. */
+export async function keepDiff(
+  receiptPath: string | null,
+  diffOfRepair: RepairLoopOptions["diffOfRepair"],
+): Promise<Pick<Attempt, "diffPath" | "diffError">> {
+  if (receiptPath === null) return {};
+  try {
+    const diff = await diffOfRepair?.();
+    if (!diff) return {};
+    const diffPath = join(dirname(receiptPath), "changes.diff");
+    await writeFile(diffPath, diff, { flag: "wx", mode: 0o600 });
+    return { diffPath };
+  } catch (error) {
+    return { diffError: messageOf(error) };
+  }
 }
