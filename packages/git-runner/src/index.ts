@@ -1,5 +1,6 @@
+export type { CallOptions, GitResult, RunOptions } from "./call.js";
 export { GitError, type GitErrorCode } from "./git-error.js";
-export type { CallOptions, GitResult, GitRunner, RunOptions } from "./git-runner.js";
+export type { GitRunner } from "./git-runner.js";
 export { decodePath, encodePath } from "./paths/encoding.js";
 export { literalPathspec, literalPathspecs } from "./paths/pathspec.js";
 export { type BlobInfo, findBlobs, readBlobs } from "./plumbing/blobs.js";

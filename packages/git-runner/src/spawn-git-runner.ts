@@ -1,13 +1,15 @@
 import { resolve } from "node:path";
 import { demand } from "@handrail/basics";
-import type { CallOptions, GitResult, GitRunner, RunOptions } from "./git-runner.js";
+import type { Call, CallOptions, GitResult, RunOptions } from "./call.js";
+import type { GitRunner } from "./git-runner.js";
+import type { RunGit } from "./plumbing/git.js";
 import type { StatusEntry, StatusReport } from "./read/porcelain.js";
 import { type Repository, readRepository } from "./read/repository.js";
 import { readStatus, type StatusOptions } from "./read/status.js";
 import { checkArguments } from "./run/arguments.js";
 import { gitEnvironment } from "./run/environment.js";
 import { rewritesIndex, runOnIndexCopy } from "./run/index-copy.js";
-import { type Call, spawnGit } from "./run/spawn.js";
+import { spawnGit } from "./run/spawn.js";
 
 /** Settings for every call of one runner. */
 export interface SpawnGitRunnerOptions {
@@ -25,6 +27,8 @@ export class SpawnGitRunner implements GitRunner {
   /** The absolute folder that calls run in. */
   readonly cwd: string;
   readonly #options: SpawnGitRunnerOptions;
+  readonly #bytes: RunGit = async (args, options) =>
+    (await this.run(args, { ...options, encoding: "buffer" })).stdout;
 
   constructor(cwd: string, options: SpawnGitRunnerOptions = {}) {
     demand(typeof cwd === "string" && cwd !== "", "cwd", "the path of a folder", cwd);
@@ -50,7 +54,7 @@ export class SpawnGitRunner implements GitRunner {
   }
 
   repo(options: CallOptions = {}): Promise<Repository | null> {
-    return readRepository(this, options);
+    return readRepository(this.#bytes, options);
   }
 
   async status(options: StatusOptions = {}): Promise<StatusEntry[]> {
@@ -59,7 +63,7 @@ export class SpawnGitRunner implements GitRunner {
   }
 
   statusReport(options: StatusOptions = {}): Promise<StatusReport> {
-    return readStatus(this, options);
+    return readStatus(this.#bytes, options);
   }
 }
 

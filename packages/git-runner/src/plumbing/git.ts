@@ -1,4 +1,4 @@
-import type { RunOptions } from "../git-runner.js";
+import type { RunOptions } from "../call.js";
 
 /** Runs git with the caller's own folder, settings and signal, and gives what it printed. */
 export type RunGit = (args: string[], options?: RunOptions) => Promise<Buffer>;

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import type { CallOptions } from "../call.js";
 import { GitError } from "../git-error.js";
-import type { CallOptions, GitRunner } from "../git-runner.js";
+import type { RunGit } from "../plumbing/git.js";
 
 /** Where a checkout keeps its parts. The three folders are absolute, with symlinks resolved. */
 export interface Repository {
@@ -17,9 +18,9 @@ export interface Repository {
 const QUESTIONS = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"];
 
 /** Finds the checkout around the runner's folder. A bare repository and the inside of `.git` are none. */
-export async function readRepository(git: GitRunner, options: CallOptions): Promise<Repository | null> {
+export async function readRepository(git: RunGit, options: CallOptions): Promise<Repository | null> {
   const ask = async (...questions: string[]): Promise<string> =>
-    (await git.run(["rev-parse", ...questions], options)).stdout.slice(0, -1);
+    (await git(["rev-parse", ...questions], options)).toString().slice(0, -1);
   try {
     let answers = (await ask(...QUESTIONS)).split("\n");
     // rev-parse has no -z, so a newline in a folder's name leaves only separate questions.

@@ -1,6 +1,7 @@
-import type { CallOptions, GitRunner } from "../git-runner.js";
+import type { CallOptions } from "../call.js";
 import { decodePath } from "../paths/encoding.js";
 import { selectPaths } from "../paths/selection.js";
+import type { RunGit } from "../plumbing/git.js";
 import { parsePorcelain, type StatusReport } from "./porcelain.js";
 
 /** What to report on. */
@@ -24,13 +25,12 @@ const STATUS = [
 ];
 
 /** Asks git for the status, always bounded by a pathspec: the repository may be a whole home folder. */
-export async function readStatus(git: GitRunner, options: StatusOptions): Promise<StatusReport> {
+export async function readStatus(git: RunGit, options: StatusOptions): Promise<StatusReport> {
   const { paths, ignored, ...call } = options;
   const selection = paths === undefined ? undefined : selectPaths(paths);
   const pathspecs = selection?.pathspecs ?? [":(literal)."];
   const args = [...STATUS, ...(ignored ? ["--ignored=matching"] : []), "--", ...pathspecs];
-  const { stdout } = await git.run(args, { ...call, encoding: "buffer" });
-  const report = parsePorcelain(decodePath(stdout));
+  const report = parsePorcelain(decodePath(await git(args, call)));
   if (!selection) return report;
   return { ...report, entries: report.entries.filter(({ path }) => selection.includes(path)) };
 }

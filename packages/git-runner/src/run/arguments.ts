@@ -1,5 +1,5 @@
 import { checkChoice, demand, isWord, quote } from "@handrail/basics";
-import type { RunOptions } from "../git-runner.js";
+import type { RunOptions } from "../call.js";
 import { isUtf8Path } from "../paths/encoding.js";
 
 /** git's own options that take their value from the next argument. */

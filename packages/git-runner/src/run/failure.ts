@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import type { RunResult } from "@handrail/process-tree";
+import type { Call } from "../call.js";
 import { GitError, type GitErrorCode } from "../git-error.js";
 import { splitAtVerb } from "./arguments.js";
-import type { Call } from "./spawn.js";
 
 /**
  * git gives most failures exit code 128, so only their text tells them apart. `exitCodes` keeps out the same

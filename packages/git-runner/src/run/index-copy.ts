@@ -1,11 +1,11 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Call, GitResult } from "../call.js";
 import { GitError } from "../git-error.js";
-import type { GitResult } from "../git-runner.js";
 import { copyIndex } from "../plumbing/private-index.js";
 import { splitAtVerb } from "./arguments.js";
-import { type Call, spawnGit } from "./spawn.js";
+import { spawnGit } from "./spawn.js";
 
 /** Reads that refresh the index in spite of `--no-optional-locks`, and the options with which they do. */
 const REFRESHING_READS = new Map<string, (options: string[]) => boolean>([

@@ -1,15 +1,6 @@
 import { runBare } from "@handrail/process-tree/bare";
-import type { GitResult, RunOptions } from "../git-runner.js";
+import type { Call, GitResult } from "../call.js";
 import { exitFailure, spawnFailure, stoppedFailure } from "./failure.js";
-
-/** One call, with its defaults filled in. `env` is git's whole environment. */
-export interface Call extends RunOptions {
-  args: readonly string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  timeoutMs: number;
-  maxOutputBytes: number;
-}
 
 /** Runs git once, and returns its whole answer or throws a `GitError`. */
 export async function spawnGit(call: Call): Promise<GitResult<Buffer>> {
