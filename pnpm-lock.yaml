@@ -482,6 +482,18 @@ importers:
         specifier: workspace:^
         version: link:../packages/testkit
 
+  replay:
+    devDependencies:
+      '@handrail/bg-isolation':
+        specifier: workspace:^
+        version: link:../packages/bg-isolation
+      '@handrail/commit-guard':
+        specifier: workspace:^
+        version: link:../packages/commit-guard
+      '@handrail/testkit':
+        specifier: workspace:^
+        version: link:../packages/testkit
+
   soak:
     devDependencies:
       '@handrail/bg-isolation':
