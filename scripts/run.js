@@ -2,8 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { installCommands, publicManifests } from "./install-commands.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { packageManager, bin } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
@@ -57,6 +58,14 @@ async function launch(name) {
   await import(pathToFileURL(file).href);
 }
 
+/**
+ * npm runs a script in the repository's root, so a path must be found from where the user called.
+ * @param {string} word
+ */
+function fromCaller(word) {
+  return /^(-|\d+$)/.test(word) ? word : resolve(process.env.INIT_CWD ?? ".", word);
+}
+
 /** @type {Record<string, () => Promise<void>>} */
 const tasks = {
   build,
@@ -83,19 +92,17 @@ const tasks = {
     await build();
     await pnpm(["exec", "tsx", "soak/src/main.ts", ...args]);
   },
+  async replay() {
+    await build();
+    await pnpm(["exec", "tsx", "replay/src/main.ts", ...args.map(fromCaller)]);
+  },
   async tarballs() {
     await build();
-    await pnpm([
-      "--filter=./packages/*",
-      "--filter=./apps/*",
-      "--filter=!@handrail/agent-core",
-      "--filter=!@handrail/basics",
-      "--filter=!@handrail/testkit",
-      "--filter=!@handrail/worktree-merge",
-      "pack",
-      "--out",
-      join(root, "tarballs", "%s.tgz"),
-    ]);
+    const [folder, manifests] = [join(root, "tarballs"), await publicManifests(root)];
+    const filters = manifests.map(({ name }) => `--filter=${name}`);
+    await pnpm([...filters, "pack", "--loglevel=error", "--out", join(folder, "%s.tgz")], { stdout: 2 });
+    await pnpm(["--recursive", "--if-present", "run", "vsix"], { stdout: 2 });
+    for (const [name, command] of installCommands(manifests, folder)) console.log(`# ${name}\n${command}\n`);
   },
   // npm calls this to build an install from git. pnpm calls it after its own install, which needs nothing more.
   async prepare() {
