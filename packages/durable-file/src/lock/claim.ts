@@ -1,8 +1,8 @@
 import { mkdir as mkdirCallback, rmdir as rmdirCallback, stat, utimes } from "node:fs";
 import { chmod, mkdir, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { codeOf, tolerate } from "@handrail/basics";
 import lockfile from "proper-lockfile";
-import { codeOf, tolerate } from "../errors.js";
 import { newOwnedName } from "../owner/owned-name.js";
 import { type Holder, inspect, listClaims, OUR_MODE, STALE_MS } from "./inspect.js";
 

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { fault, tolerate } from "../errors.js";
+import { fault, tolerate } from "@handrail/basics";
 import { ownerOfName } from "../owner/owned-name.js";
 import { type Owner, ownerStatus } from "../owner/owner.js";
 

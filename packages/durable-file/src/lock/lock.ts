@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { checkPath } from "../errors.js";
+import { checkPath, demand, demandRange, MAX_TIMER_MS } from "@handrail/basics";
 import { currentOwner, type Owner } from "../owner/owner.js";
 import { tryClaim } from "./claim.js";
 import { type Holder, inspect } from "./inspect.js";
@@ -37,7 +37,6 @@ export class LockHeldError extends Error {
 // Longer than a lock with no known owner takes to go stale.
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_POLL_MS = 250;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs `action` as the only holder of `<path>.lock`. Not re-entrant. */
 export async function withLock<T>(
@@ -45,7 +44,7 @@ export async function withLock<T>(
   action: () => T | Promise<T>,
   options?: LockOptions,
 ): Promise<T> {
-  if (typeof action !== "function") throw new TypeError(`action must be a function, not ${typeof action}.`);
+  demand(typeof action === "function", "action", "a function", action);
   const lock = await acquireLock(path, options);
   try {
     return await action();
@@ -58,9 +57,12 @@ export async function withLock<T>(
 export async function acquireLock(path: string, options: LockOptions = {}): Promise<Lock> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
   const lockPath = lockPathOf(path);
-  if (typeof timeoutMs !== "number" || !(timeoutMs >= 0)) {
-    throw new RangeError(`timeoutMs must be a number of at least 0, not ${timeoutMs}.`);
-  }
+  demandRange(
+    typeof timeoutMs === "number" && timeoutMs >= 0,
+    "timeoutMs",
+    "a number of at least 0",
+    timeoutMs,
+  );
   const place = joinQueue(lockPath);
   try {
     const release = await waitForClaim(lockPath, place, nowMs() + timeoutMs, signal);
@@ -79,7 +81,7 @@ export async function lockHolder(path: string): Promise<Holder | null> {
 }
 
 function lockPathOf(path: string): string {
-  checkPath(path);
+  checkPath("path", path);
   return `${resolve(path)}.lock`;
 }
 

@@ -1,5 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
-import { fault } from "../errors.js";
+import { fault } from "@handrail/basics";
 import { chunksForward, SMALL_STEP } from "./chunks.js";
 import { APPEND_MARK, type JsonObject, parseObject } from "./lines.js";
 

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open } from "node:fs/promises";
 import { resolve } from "node:path";
-import { checkPath, tolerate } from "../errors.js";
+import { checkPath, tolerate } from "@handrail/basics";
 import { writeFileAtomic } from "../write/atomic-write.js";
 import { isHeader, type LogFile, type LogHeader, readHeader, sizeOf } from "./header.js";
 import { type JsonObject, toLines } from "./lines.js";
@@ -24,7 +24,7 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
 
   /** `header` is written to a new file. A file of another `format` or a higher `version` is refused. */
   constructor(path: string, header: LogHeader) {
-    checkPath(path);
+    checkPath("path", path);
     const { format, version, ...fields } = header;
     if (typeof format !== "string" || format === "") {
       throw new TypeError(`header.format must be a non-empty string, not ${JSON.stringify(format)}.`);

@@ -1,7 +1,8 @@
 import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { fault, tolerate, writeFault } from "../errors.js";
+import { fault, tolerate } from "@handrail/basics";
+import { writeFault } from "../errors.js";
 import { writeFileAtomic } from "../write/atomic-write.js";
 import { makeFolders, syncFolder } from "../write/folders.js";
 import { readRange } from "./chunks.js";

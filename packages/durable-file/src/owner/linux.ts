@@ -1,5 +1,5 @@
 import { readFile, readlink } from "node:fs/promises";
-import { tolerate } from "../errors.js";
+import { tolerate } from "@handrail/basics";
 
 // /proc is missing on other systems, may be hidden by a sandbox, and gives ESRCH for a process that just ended.
 const UNAVAILABLE = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ESRCH"];

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { codeOf } from "../errors.js";
+import { codeOf } from "@handrail/basics";
 import { readBootId, readPidNamespace, readProcess } from "./linux.js";
 
 /** Names one process, also after its pid is used again. Plain JSON; the optional fields are Linux's. */

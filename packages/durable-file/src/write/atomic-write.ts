@@ -1,7 +1,8 @@
 import type { Stats } from "node:fs";
-import { type FileHandle, link, lstat, readlink, realpath, rename } from "node:fs/promises";
-import { basename, dirname, isAbsolute, resolve, sep } from "node:path";
-import { checkPath, codeOf, fault, tolerate, writeFault } from "../errors.js";
+import { type FileHandle, link, lstat, rename } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { checkPath, fault, hasCode, realPath, tolerate } from "@handrail/basics";
+import { writeFault } from "../errors.js";
 import { makeFolders, syncFolder } from "./folders.js";
 import { openTempFile } from "./temp-file.js";
 
@@ -20,8 +21,6 @@ interface Target {
   stats: Stats | undefined;
 }
 
-const MAX_LINKS = 40;
-
 /**
  * Replaces a file all at once: readers, and the disk after a crash, see the old content or the new. Keeps the
  * mode, writes through a symlink, and makes missing parent folders (0700).
@@ -31,12 +30,12 @@ export async function writeFileAtomic(
   data: string | Uint8Array,
   options: AtomicWriteOptions = {},
 ): Promise<void> {
-  checkPath(path);
+  checkPath("path", path);
   if (typeof data !== "string" && !ArrayBuffer.isView(data)) {
     throw new TypeError(`data must be a string or a Uint8Array, not ${typeof data}.`);
   }
   try {
-    const target = await followLinks(resolve(path));
+    const target = await findTarget(resolve(path));
     const dir = dirname(target.path);
     if (target.stats && options.overwrite === false) throw fault("EEXIST", "it exists already.");
     if (target.stats?.isDirectory()) throw fault("EISDIR", "it is a folder.");
@@ -49,18 +48,9 @@ export async function writeFileAtomic(
   }
 }
 
-/** Unlike `realpath`, this also follows a link whose target does not exist yet. */
-async function followLinks(start: string): Promise<Target> {
-  let path = start;
-  for (let links = 0; links <= MAX_LINKS; links++) {
-    const stats = await tolerate(lstat(path), "ENOENT");
-    if (!stats?.isSymbolicLink()) return { path, stats };
-    const next = await readlink(path);
-    // Not `join`, which would cancel a `..` against a folder that is itself a link.
-    const joined = isAbsolute(next) ? next : `${dirname(path)}${sep}${next}`;
-    path = resolve(await realpath(dirname(joined)), basename(joined));
-  }
-  throw fault("ELOOP", "its symbolic links form a loop.");
+async function findTarget(path: string): Promise<Target> {
+  const stats = await tolerate(lstat(path), "ENOENT");
+  return stats?.isSymbolicLink() ? findTarget(await realPath(path)) : { path, stats };
 }
 
 async function writeThrough(
@@ -99,8 +89,7 @@ async function placeNew(tempPath: string, path: string): Promise<void> {
     await link(tempPath, path);
   } catch (error) {
     // A disk without hard links, such as FAT, leaves only looking first.
-    const unsupported = ["EPERM", "ENOTSUP", "ENOSYS"].includes(codeOf(error) ?? "");
-    if (!unsupported) throw error;
+    if (!hasCode(error, "EPERM", "ENOTSUP", "ENOSYS")) throw error;
     if (await tolerate(lstat(path), "ENOENT")) throw fault("EEXIST", "it exists already.");
     await rename(tempPath, path);
   }

@@ -1,6 +1,6 @@
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { tolerate } from "../errors.js";
+import { tolerate } from "@handrail/basics";
 
 /** Puts a folder's list of names on disk, without which a synced file can vanish in a power cut. */
 export async function syncFolder(dir: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { type FileHandle, lstat, mkdir, open, readdir, rmdir, unlink } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, tolerate } from "../errors.js";
+import { codeOf, tolerate } from "@handrail/basics";
 import { newOwnedName, ownerOfName } from "../owner/owned-name.js";
 import { ownerStatus } from "../owner/owner.js";
 

@@ -1,9 +1,8 @@
+import { checkCallback, checkChoice, checkRange, demand } from "@handrail/basics";
 import type { Encoding, RunOptions } from "../types.js";
-import { checkChoice, checkCommand, checkOptional, checkRange } from "./check.js";
+import { checkCommand } from "./check.js";
 
 const DEFAULT_TIMEOUT_MS = 600_000;
-// A timer of 2^31 ms or more fires at once.
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A checked request to run a child, with its defaults filled in. */
 export interface RunPlan<E extends Encoding> extends RunOptions<E> {
@@ -27,17 +26,17 @@ export function planRun<E extends Encoding>(
   checkChoice("leftovers", options.leftovers, ["end", "keep"]);
   checkChoice("onParentDeath", options.onParentDeath, ["end", "finish"]);
   checkChoice("terminal", terminal, [true, false]);
-  checkOptional(
-    "input",
-    input,
-    "a string or bytes",
-    typeof input === "string" || input instanceof Uint8Array,
+  const isInput = input === undefined || typeof input === "string" || input instanceof Uint8Array;
+  demand(isInput, "input", "a string or bytes", input);
+  demand(
+    signal === undefined || typeof signal?.addEventListener === "function",
+    "signal",
+    "an AbortSignal",
+    signal,
   );
-  checkOptional("signal", signal, "an AbortSignal", typeof signal?.addEventListener === "function");
-  for (const [name, callback] of Object.entries({ onSpawn, onOutput, onTruncated })) {
-    checkOptional(name, callback, "a function", typeof callback === "function");
-  }
-  if (options.timeoutMs !== undefined) checkRange("timeoutMs", options.timeoutMs, MAX_TIMEOUT_MS);
+  for (const [name, callback] of Object.entries({ onSpawn, onOutput, onTruncated }))
+    checkCallback(name, callback);
+  if (options.timeoutMs !== undefined) checkRange("timeoutMs", options.timeoutMs);
 
   // A person ends what runs in their terminal, but nobody would end a child that outlives us.
   const attended = terminal && options.onParentDeath !== "finish";
