@@ -1,10 +1,11 @@
 import { mkdir as mkdirCallback, rmdir as rmdirCallback, stat, utimes } from "node:fs";
 import { chmod, mkdir, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { codeOf, tolerate } from "@handrail/basics";
+import { codeOf, tolerate, whenFree } from "@handrail/basics";
 import lockfile from "proper-lockfile";
+import { STALE_MS } from "../owner/freshness.js";
 import { newOwnedName } from "../owner/owned-name.js";
-import { type Holder, inspect, listClaims, OUR_MODE, STALE_MS } from "./inspect.js";
+import { type Holder, inspect, listClaims, OUR_MODE } from "./inspect.js";
 
 /** How one try ended. `"raced"`: the lock changed under us, and nobody is known to hold it. */
 type Attempt =
@@ -24,7 +25,7 @@ export async function tryClaim(lockPath: string): Promise<Attempt> {
     if (state.status === "held") return state;
     if (state.status === "stale-file") await removeStaleFile(lockPath);
     if (state.status !== "free") return { status: "raced" };
-    if (!state.ours) await tolerate(chmod(lockPath, OUR_MODE), "ENOENT", "EPERM", "ENOTSUP");
+    if (!state.ours) await tolerate(chmod(lockPath, OUR_MODE), "ENOENT", "EPERM", "ENOTSUP", "ENOSYS");
     for (const claim of state.abandoned) await tolerate(rmdir(join(lockPath, claim)), "ENOENT");
   }
   const release = await tolerate(placeClaim(lockPath, name), "ENOENT");
@@ -80,7 +81,17 @@ async function placeClaim(lockPath: string, name: string): Promise<() => Promise
   });
   return async () => {
     // After a "compromise" proper-lockfile has forgotten the claim, and leaves it to us.
-    await unlock().catch(() => tolerate(rmdir(claimPath), "ENOENT"));
-    await tolerate(rmdir(lockPath), "ENOENT", "ENOTEMPTY", "EEXIST");
+    await unlock().catch(() =>
+      tolerate(
+        whenFree(() => rmdir(claimPath)),
+        "ENOENT",
+      ),
+    );
+    await tolerate(
+      whenFree(() => rmdir(lockPath)),
+      "ENOENT",
+      "ENOTEMPTY",
+      "EEXIST",
+    );
   };
 }

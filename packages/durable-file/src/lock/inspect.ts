@@ -1,12 +1,10 @@
 import type { Stats } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { fault, tolerate } from "@handrail/basics";
+import { fault, tolerate, whenFree } from "@handrail/basics";
+import { isFresh } from "../owner/freshness.js";
 import { ownerOfName } from "../owner/owned-name.js";
-import { type Owner, ownerStatus } from "../owner/owner.js";
-
-/** How long a lock whose owner cannot be checked counts as held after its last sign of life. */
-export const STALE_MS = 30_000;
+import { type Owner, statusSince } from "../owner/owner.js";
 
 /**
  * The sticky bit marks a lock folder as ours in the very call that makes it. Ours is held only through a
@@ -27,7 +25,11 @@ type LockState =
   | { status: "free"; abandoned: string[]; ours: boolean };
 
 /** Looks at a lock and changes nothing. */
-export async function inspect(lockPath: string): Promise<LockState> {
+export function inspect(lockPath: string): Promise<LockState> {
+  return whenFree(() => readState(lockPath));
+}
+
+async function readState(lockPath: string): Promise<LockState> {
   const stats = await tolerate(lstat(lockPath), "ENOENT");
   if (!stats) return { status: "absent" };
   if (!stats.isDirectory()) return inspectFile(lockPath, stats);
@@ -37,7 +39,7 @@ export async function inspect(lockPath: string): Promise<LockState> {
     if (await stands(join(lockPath, claim), owner)) return { status: "held", holder: { owner } };
   }
   const ours = (stats.mode & STICKY) !== 0;
-  if (!ours && claims.length === 0 && isFresh(stats)) return { status: "held", holder: {} };
+  if (!ours && claims.length === 0 && isFresh(stats.mtimeMs)) return { status: "held", holder: {} };
   return { status: "free", abandoned: claims, ours };
 }
 
@@ -48,19 +50,14 @@ export async function listClaims(lockPath: string): Promise<string[]> {
 }
 
 function inspectFile(lockPath: string, stats: Stats): LockState {
-  if (isFresh(stats)) return { status: "held", holder: {} };
+  if (isFresh(stats.mtimeMs)) return { status: "held", holder: {} };
   if (stats.isFile() && stats.size === 0) return { status: "stale-file" };
   throw fault("LOCK_PATH_TAKEN", `${lockPath} is not a lock and may hold data. Move it away and try again.`);
 }
 
 async function stands(claimPath: string, owner: Owner | undefined): Promise<boolean> {
-  const status = owner ? await ownerStatus(owner) : "unknown";
-  if (status !== "unknown") return status === "alive";
   const stats = await tolerate(lstat(claimPath), "ENOENT");
-  return stats !== undefined && isFresh(stats);
-}
-
-// A time far in the future means that the clock was set back, and must not hold the lock until then.
-function isFresh(stats: Stats): boolean {
-  return Math.abs(Date.now() - stats.mtimeMs) < STALE_MS;
+  if (!stats) return false;
+  const status = owner ? await statusSince(owner, stats.mtimeMs) : "unknown";
+  return status === "unknown" ? isFresh(stats.mtimeMs) : status === "alive";
 }

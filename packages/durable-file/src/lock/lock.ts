@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { checkPath, demand, demandRange, MAX_TIMER_MS } from "@handrail/basics";
+import { checkPath, demand, demandRange, MAX_TIMER_MS, whenFree } from "@handrail/basics";
 import { currentOwner, type Owner } from "../owner/owner.js";
 import { tryClaim } from "./claim.js";
 import { type Holder, inspect } from "./inspect.js";
@@ -99,7 +99,7 @@ async function waitForClaim(
       await place.pause(Math.min(leftMs, MAX_TIMER_MS), signal);
       continue;
     }
-    const attempt = await tryClaim(lockPath);
+    const attempt = await whenFree(() => tryClaim(lockPath));
     if (attempt.status === "acquired") return attempt.release;
     // A race is tried again even past the deadline, or two callers with one try each could both lose.
     if (attempt.status === "held" && leftMs <= 0) throw new LockHeldError(lockPath, attempt.holder.owner);

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { type FileHandle, link, lstat, rename } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { checkPath, fault, hasCode, realPath, tolerate } from "@handrail/basics";
+import { checkPath, fault, hasCode, realPath, tolerate, whenFree } from "@handrail/basics";
 import { writeFault } from "../errors.js";
 import { makeFolders, syncFolder } from "./folders.js";
 import { openTempFile } from "./temp-file.js";
@@ -49,7 +49,10 @@ export async function writeFileAtomic(
 }
 
 async function findTarget(path: string): Promise<Target> {
-  const stats = await tolerate(lstat(path), "ENOENT");
+  const stats = await tolerate(
+    whenFree(() => lstat(path)),
+    "ENOENT",
+  );
   return stats?.isSymbolicLink() ? findTarget(await realPath(path)) : { path, stats };
 }
 
@@ -58,7 +61,7 @@ async function writeThrough(
   data: string | Uint8Array,
   { mode = 0o666, sync = true, overwrite = true }: AtomicWriteOptions,
 ): Promise<void> {
-  const temp = await openTempFile(dirname(target.path), target.stats ? 0o600 : mode);
+  const temp = await whenFree(() => openTempFile(dirname(target.path), target.stats ? 0o600 : mode));
   try {
     try {
       await temp.handle.writeFile(data);
@@ -67,9 +70,9 @@ async function writeThrough(
     } finally {
       await temp.handle.close();
     }
-    await (overwrite ? rename : placeNew)(temp.path, target.path);
+    await whenFree(() => (overwrite ? rename : placeNew)(temp.path, target.path));
   } finally {
-    await temp.cleanUp();
+    await whenFree(temp.cleanUp);
   }
 }
 
@@ -88,8 +91,8 @@ async function placeNew(tempPath: string, path: string): Promise<void> {
   try {
     await link(tempPath, path);
   } catch (error) {
-    // A disk without hard links, such as FAT, leaves only looking first.
-    if (!hasCode(error, "EPERM", "ENOTSUP", "ENOSYS")) throw error;
+    // A disk without hard links, such as FAT, leaves only looking first. Windows says EISDIR there.
+    if (!hasCode(error, "EPERM", "ENOTSUP", "ENOSYS", "EISDIR")) throw error;
     if (await tolerate(lstat(path), "ENOENT")) throw fault("EEXIST", "it exists already.");
     await rename(tempPath, path);
   }

@@ -1,5 +1,5 @@
 import { mkdir, open } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, toNamespacedPath } from "node:path";
 import { tolerate } from "@handrail/basics";
 
 /** Puts a folder's list of names on disk, without which a synced file can vanish in a power cut. */
@@ -18,5 +18,8 @@ export async function syncFolder(dir: string): Promise<void> {
 export async function makeFolders(dir: string): Promise<void> {
   const first = await mkdir(dir, { recursive: true, mode: 0o700 });
   if (first === undefined) return;
-  for (let made = dir; made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
+  // On Windows, Node gives `first` with the prefix of a long path.
+  const { length } = toNamespacedPath(first);
+  for (let made = dir; toNamespacedPath(made).length >= length; made = dirname(made))
+    await syncFolder(dirname(made));
 }
