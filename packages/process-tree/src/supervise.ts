@@ -5,11 +5,14 @@ import { platform } from "./platform/index.js";
 import type { Look, Tree } from "./platform/types.js";
 import { launcherError } from "./start/spawn-error.js";
 import type { Child } from "./start/starter.js";
-import { endTree } from "./terminate/end-tree.js";
+import { ENDING_MS, endTree } from "./terminate/end-tree.js";
 import { firstStop } from "./terminate/first-stop.js";
+import { sparing } from "./terminate/sparing.js";
 import type { Encoding, RunResult } from "./types.js";
 import { holdOutput } from "./watchdog/hold-output.js";
 import { within } from "./within.js";
+
+const SPARE_MS = 30_000;
 
 type Cleanup = Pick<RunResult, "cleanup" | "endedLeftovers">;
 
@@ -55,9 +58,15 @@ export async function supervise<E extends Encoding>(
 
   const status = await firstStop(exited, plan.timeoutMs, [plan.signal, callbacks.signal]);
   const keeps = status === "exited" && plan.leftovers === "keep";
+  let spared: readonly number[] = [];
+  try {
+    if (status === "exited" && !keeps && plan.spare) spared = (await within(SPARE_MS, plan.spare())) ?? [];
+  } catch (error) {
+    callbacks.abort(error);
+  }
   const cleanup = await (keeps
     ? leaveRunning([stdout, stderr])
-    : cleanUp(tree, look, exited, [stdout, stderr]));
+    : cleanUp(tree, spared.length > 0 ? sparing(spared, look) : look, exited, [stdout, stderr]));
   release?.();
   child.stdin?.destroy();
   // A child that could not be ended must not keep our process alive as well.
@@ -84,7 +93,7 @@ async function cleanUp<E extends Encoding>(
   exited: Promise<void>,
   streams: Capture<E>[],
 ): Promise<Cleanup> {
-  const deadline = performance.now() + platform.allowanceMs;
+  const deadline = performance.now() + ENDING_MS;
   const { verified, leftovers } = await endTree(tree, look);
   await within(deadline - performance.now(), exited);
   // A pipe that stays open is held by something that no look found.

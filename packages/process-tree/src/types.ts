@@ -31,6 +31,8 @@ export interface RunOptions<E extends Encoding = "utf8"> {
   encoding?: E;
   /** What happens to processes that outlive a child that exited by itself. Default: "end". */
   leftovers?: "end" | "keep";
+  /** Asked once the child has exited by itself, for ids from `startDetached` that may run on with all that is theirs. */
+  spare?: () => Promise<readonly number[]>;
   /** What happens to the child if we die. With "finish" it may run on until its deadline. Default: "end". */
   onParentDeath?: "end" | "finish";
   /** Gives the child our stdin, stdout, stderr and terminal. Nothing is captured. */

@@ -1,4 +1,4 @@
-import { startProgram, waitFor } from "@handrail/testkit";
+import { isAlive, startProgram, waitFor, writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { runProcess } from "../src/index.js";
 import { ALL_ESCAPES, Hideout, startBystander } from "./fixtures/escapes.js";
@@ -44,4 +44,29 @@ test("an inner run's clean-up spares the rest of the outer run", async () => {
   expect(JSON.parse(result.stdout)).toMatchObject({ cleanup: "verified", endedLeftovers: 1 });
   expect(result.stderr).toContain("sibling: 143");
   expect(result).toMatchObject({ cleanup: "verified", endedLeftovers: 0 });
+});
+
+test("a detached process that is spared runs on with its own run, and the other leftovers end", async () => {
+  const [theirs, ours] = [new Hideout(["grandchild", "no-env-no-pipe"]), new Hideout(["no-env-no-pipe"])];
+  const host = ownerArgs({}, "sh", "-c", theirs.script);
+  writeFiles(ours.dir, {
+    "start.mjs": `import { startDetached } from "${new URL("../dist/index.js", import.meta.url)}";
+      console.log((await startDetached(process.execPath, ...${JSON.stringify([host, { cwd: theirs.dir }])})).pid);`,
+  });
+  let printed = "";
+  const running = runProcess("sh", ["-c", `"$0" start.mjs; ${ours.script}`, process.execPath], {
+    cwd: ours.dir,
+    onOutput: (text) => {
+      printed += text;
+    },
+    spare: async () => [Number(printed)],
+  });
+  await Promise.all([theirs.ready(), ours.ready()]);
+  ours.letRootExit();
+
+  expect(await running).toMatchObject({ status: "exited", cleanup: "verified", endedLeftovers: 1 });
+  expect([await ours.survivors(), await theirs.survivors()]).toEqual([[], theirs.escapes]);
+  theirs.letRootExit();
+  await waitFor("the spared process to finish", () => !isAlive(Number(printed)));
+  expect(await theirs.survivors()).toEqual([]);
 });

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { startProgram } from "@handrail/testkit";
 import { describe, expect, test } from "vitest";
-import { parsePs, psPlatform } from "../src/platform/macos.js";
+import { mayHideTag, parsePs, psPlatform } from "../src/platform/macos.js";
+import { NoListing } from "../src/platform/no-listing.js";
 import type { ProcessInfo, Tree } from "../src/platform/types.js";
 import { parseProcessList } from "../src/platform/windows.js";
+import { candidates } from "../src/start/find-on-windows.js";
 import { endTree } from "../src/terminate/end-tree.js";
 import { Members } from "../src/terminate/members.js";
 import { ALL_ESCAPES, Hideout, startBystander } from "./fixtures/escapes.js";
@@ -37,6 +39,36 @@ describe("macOS", () => {
 
   test("a zombie is not alive, and a stopped process is", () => {
     expect(parsePs(listing, tree.tag).flatMap(({ pid, alive }) => (alive ? [] : [pid]))).toEqual([504]);
+  });
+
+  test.each([
+    ["an orphan whose environment is hidden", "1", "09:15:03", "sleep 60", true],
+    ["one with an argument that looks like a variable", "1", "09:15:03", "make CC=clang", true],
+    ["one from before the run", "1", "09:14:00", "sleep 60", false],
+    ["one that shows its environment", "1", "09:15:03", "node server.js PATH=/usr/bin", false],
+    ["a stranger's child", "390", "09:15:03", "sleep 60", false],
+    ["a service of the system's", "1", "09:15:03", "/System/Library/Frameworks/mdworker_shared -s", false],
+  ])("whether %s may be the tree's", (_name, parent, time, command, expected) => {
+    const rows = parsePs(`800 ${parent} 800 Ss Mon Mar  2 ${time} 2026 ${command}`, tree.tag);
+    const startedAt = Date.UTC(2026, 2, 2, 9, 15, 2);
+    expect(rows.map((row) => mayHideTag(row, { ...tree, startedAt }))).toEqual([expected]);
+  });
+
+  test("clean-up is not verified while a process that may be the tree's is alive", async () => {
+    const processes = parsePs(listing, "no-such-tag").map((row) => ({ ...row, suspect: row.pid === 600 }));
+    const ending = await endTree({ ...tree, pid: undefined }, async () => ({ processes, blurred: false }));
+    expect(ending).toEqual({ verified: false, leftovers: 0 });
+  });
+
+  test("in a sandbox where ps cannot start, it is tried once and the child's group still ends", async () => {
+    const hideout = new Hideout(["grandchild", "ignores-term"]);
+    const { child } = startProgram("setsid", ["sh", "-c", hideout.script], { cwd: hideout.dir });
+    await hideout.ready();
+    let looks = 0;
+    const ending = await endTree({ ...tree, pid: child.pid }, () =>
+      Promise.reject(new NoListing(`look ${++looks}`)),
+    );
+    expect([ending.verified, looks, await hideout.survivors()]).toEqual([false, 1, []]);
   });
 });
 
@@ -82,5 +114,15 @@ describe("Windows", () => {
   test("after the child's exit its orphans are found, but not a later holder of its id", () => {
     const rows = ["504 500 1002", "508 504 2500", "500 4 2100", "512 500 2200"];
     expect(targets({ ...tree, exitedAt: 2000 }, ...rows)).toEqual([504, 508]);
+  });
+
+  test.each([
+    ["git", "binary", "C:\\Git\\git.com C:\\Git\\git.exe"],
+    ["git.EXE", "binary", "C:\\Git\\git.EXE"],
+    ["npm.cmd", "command", "C:\\Git\\npm.cmd C:\\app\\bin\\npm.cmd C:\\app\\npm.cmd"],
+    ["./x", "command", "C:\\app\\x.com C:\\app\\x.exe C:\\app\\x.bat C:\\app\\x.cmd C:\\app\\x"],
+  ] as const)("%s, as a %s, is never a script of the project's ahead of PATH", (file, kind, expected) => {
+    const env = { Path: '"C:\\Git";;bin', PATHEXT: ".JS;.EXE" };
+    expect(candidates(file, kind, { cwd: "C:\\app", env }).join(" ")).toBe(expected);
   });
 });

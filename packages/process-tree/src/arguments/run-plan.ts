@@ -19,7 +19,16 @@ export function planRun<E extends Encoding>(
   args: readonly string[],
   options: RunOptions<E>,
 ): RunPlan<E> {
-  const { input, signal, terminal, onSpawn, onOutput, onTruncated, maxOutputBytes = 2 ** 20 } = options;
+  const {
+    input,
+    signal,
+    terminal,
+    onSpawn,
+    onOutput,
+    onTruncated,
+    spare,
+    maxOutputBytes = 2 ** 20,
+  } = options;
   checkCommand(file, args, options);
   checkRange("maxOutputBytes", maxOutputBytes, Number.MAX_SAFE_INTEGER);
   checkChoice("encoding", options.encoding, ["utf8", "buffer"]);
@@ -34,7 +43,7 @@ export function planRun<E extends Encoding>(
     "an AbortSignal",
     signal,
   );
-  for (const [name, callback] of Object.entries({ onSpawn, onOutput, onTruncated }))
+  for (const [name, callback] of Object.entries({ onSpawn, onOutput, onTruncated, spare }))
     checkCallback(name, callback);
   if (options.timeoutMs !== undefined) checkRange("timeoutMs", options.timeoutMs);
 

@@ -7,7 +7,7 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = {
   linux,
   android: linux,
   win32: windows,
-  darwin: psPlatform("-E"),
+  darwin: psPlatform("-E", { hidesSome: true }),
 };
 
 /** This machine's way to list and end processes. Any other system is taken for a BSD. */

@@ -1,4 +1,5 @@
 import { readdir } from "node:fs/promises";
+import { failedListing, NoListing } from "./no-listing.js";
 import { readForkCount, readKernelNumber } from "./procfs.js";
 import type { Tree } from "./types.js";
 
@@ -7,7 +8,9 @@ const YOUNG_MS = 50;
 
 /** Lists every process but init and ourselves. */
 export async function listAllPids(): Promise<number[]> {
-  return (await readdir("/proc")).map(Number).filter((pid) => pid > 1 && pid !== process.pid);
+  const pids = (await readdir("/proc").catch(failedListing)).map(Number);
+  if (!pids.includes(process.pid)) throw new NoListing("/proc does not show our processes.");
+  return pids.filter((pid) => pid > 1 && pid !== process.pid);
 }
 
 /**

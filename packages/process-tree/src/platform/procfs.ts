@@ -1,13 +1,13 @@
 import { close, open, read } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
+import { hasCode } from "@handrail/basics";
 import type { ProcessInfo } from "./types.js";
 
-const GONE_OR_HIDDEN = new Set(["ENOENT", "ESRCH", "EACCES", "EPERM"]);
 const [openFd, readFd] = [promisify(open), promisify(read)];
 
 function ifGone(error: NodeJS.ErrnoException): undefined {
-  if (!GONE_OR_HIDDEN.has(error.code ?? "")) throw error;
+  if (!hasCode(error, "ENOENT", "ESRCH", "EACCES", "EPERM")) throw error;
   return undefined;
 }
 

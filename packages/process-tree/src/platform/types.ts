@@ -34,6 +34,8 @@ export interface ProcessInfo {
   /** Its soft file-lock limit is the mark of its run; its hard limit is that of the run around it. */
   marks?: { own: string; outer: string };
   name?: string;
+  /** It could be the tree's, but the system hides what would tell. */
+  suspect?: boolean;
 }
 
 /** One look at the processes that could be the tree's. */
@@ -48,8 +50,10 @@ export type Look = (isMember: (pid: number) => boolean) => Promise<Sighting>;
 
 /** How one operating system lists and ends processes. */
 export interface Platform {
-  /** The time that ending a tree may take. */
+  /** The time that ending a tree may take if looks are slow. */
   allowanceMs: number;
+  /** Whether `end` takes a process's descendants with it, so that no look has to find them first. */
+  endsDescendants?: boolean;
   /** Prepares to look for `tree`. With `fromStart`, its child has only just been started. */
   observe(tree: Tree, fromStart: boolean): Look;
   /** Asks a process to end, or forces it. A negative target is a process group. Only the next look tells if it worked. */

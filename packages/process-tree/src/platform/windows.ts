@@ -1,13 +1,9 @@
-import { runSystemTool } from "./system-tool.js";
+import { listWindowsProcesses, runSystemTool, windowsTool } from "@handrail/basics";
+import { failedListing, NoListing } from "./no-listing.js";
 import type { Platform, ProcessInfo, Tree } from "./types.js";
 
-const ALLOWANCE_MS = 4000;
-const LIST_PROCESSES =
-  "Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object { " +
-  "'{0} {1} {2}' -f $_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds() }";
-
-// By full path, because Windows would prefer a program of the same name in the working directory.
-const systemPath = (name: string): string => `${process.env.SystemRoot ?? "C:\\Windows"}\\System32\\${name}`;
+// PowerShell takes 2 to 5 s for a listing, and several times that on a busy machine.
+const ALLOWANCE_MS = 60_000;
 
 /**
  * Parses lines of id, parent id and start time. Windows has no groups and shows no environments, but a process
@@ -24,16 +20,18 @@ export function parseProcessList(output: string, tree: Tree): ProcessInfo[] {
 /** Windows: processes are listed by PowerShell and ended by `taskkill`, which has no gentle way for consoles. */
 export const windows: Platform = {
   allowanceMs: ALLOWANCE_MS,
+  endsDescendants: true,
   observe: (tree) => async () => {
-    const powershell = systemPath("WindowsPowerShell\\v1.0\\powershell.exe");
-    const args = ["-NoProfile", "-NonInteractive", "-Command", LIST_PROCESSES];
-    return {
-      processes: parseProcessList(await runSystemTool(powershell, args, ALLOWANCE_MS), tree),
-      blurred: false,
-    };
+    const processes = parseProcessList(await listWindowsProcesses(ALLOWANCE_MS).catch(failedListing), tree);
+    if (processes.length === 0) throw new NoListing("PowerShell listed no process, not even itself.");
+    return { processes, blurred: false };
   },
   async end(pid) {
-    const ending = runSystemTool(systemPath("taskkill.exe"), ["/PID", String(pid), "/T", "/F"], ALLOWANCE_MS);
+    const ending = runSystemTool(
+      windowsTool("taskkill.exe"),
+      ["/PID", String(pid), "/T", "/F"],
+      ALLOWANCE_MS,
+    );
     // It fails for a process that is already gone, in the user's language. The next look tells.
     await ending.catch(() => {});
   },

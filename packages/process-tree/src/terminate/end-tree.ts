@@ -1,10 +1,15 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { platform } from "../platform/index.js";
+import { NoListing } from "../platform/no-listing.js";
 import { type Look, type Tree, WATCHDOG_NAME } from "../platform/types.js";
 import { within } from "../within.js";
+import { endBlindly, GRACE_MS, rootTargets } from "./end-blindly.js";
 import { Members } from "./members.js";
 
-const GRACE_MS = 500;
+/** The time that ending a tree may take where looks are quick. */
+export const ENDING_MS = 2000;
+// However slow they are: one to find the tree, one to force it, and one to see it gone.
+const MIN_LOOKS = 3;
 const MAX_PAUSE_MS = 20;
 // Strangers blur a look too, so on a busy machine a sharp one may never come. This many must do,
 // or, where looks are slow, this long without a sign of the tree.
@@ -13,7 +18,7 @@ const PATIENCE_MS = 500;
 
 /** What ending a tree came to. */
 interface Ending {
-  /** The last look showed nothing of the tree alive. */
+  /** The last look showed nothing alive that is, or could be, the tree's. */
   verified: boolean;
   /** How many processes besides the child were found alive. */
   leftovers: number;
@@ -35,11 +40,21 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
     await Promise.all(ours.map((target) => platform.end(target, force)));
   }
 
-  for (let round = 0; elapsed() < platform.allowanceMs; round++) {
+  const hasTime = (round: number): boolean =>
+    elapsed() < (round < MIN_LOOKS ? platform.allowanceMs : ENDING_MS);
+
+  if (platform.endsDescendants) await endAll(rootTargets(tree), true);
+  for (let round = 0; hasTime(round); round++) {
     const afterExit = tree.exitedAt !== undefined;
     // A look that fails or hangs shows nothing, so the child is ended blind and the result is not verified.
-    const looking = look((pid) => members.has(pid)).catch(() => undefined);
+    const looking = look((pid) => members.has(pid)).catch((error) =>
+      error instanceof NoListing ? error : undefined,
+    );
     const sighting = await within(platform.allowanceMs - elapsed(), looking);
+    if (sighting instanceof NoListing) {
+      await endBlindly(tree);
+      break;
+    }
     const knownBefore = members.count;
     const found = members.pick(sighting?.processes ?? [], afterExit);
     // A tree that is still forking is the likely cause of a blur.
@@ -55,7 +70,10 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
     if (seemsEmpty && (!sighting.blurred || --patience < 0 || isLongEmpty)) {
       // Nothing was seen in these groups, and after this nothing unseen is left in them either.
       await endAll(new Set([...asked, ...targets].filter((target) => target < 0)), true);
-      return { verified: true, leftovers: leftovers.size };
+      return {
+        verified: !sighting.processes.some((info) => info.suspect && info.alive),
+        leftovers: leftovers.size,
+      };
     }
 
     const force = elapsed() >= GRACE_MS;
@@ -66,11 +84,4 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   }
   await endAll(targets, true);
   return { verified: false, leftovers: leftovers.size };
-}
-
-/** The child's group or the child itself, which can be signalled without any look. */
-function rootTargets({ pid, ownsSession, exitedAt }: Tree): number[] {
-  if (pid === undefined) return [];
-  if (ownsSession) return [-pid];
-  return exitedAt === undefined ? [pid] : [];
 }

@@ -1,6 +1,7 @@
 // The program that the watchdog becomes when its owner dies with runs unfinished. Their orders are on stdin.
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
+import { probeProcess } from "@handrail/basics";
 import { platform } from "../platform/index.js";
 import { type Tree, WATCHDOG_NAME } from "../platform/types.js";
 import { endTree } from "../terminate/end-tree.js";
@@ -9,16 +10,8 @@ import { type Order, parseOrder } from "./orders.js";
 
 const POLL_MS = 50;
 
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
 function isReaped({ pid }: Tree): boolean {
-  return pid !== undefined && !exists(pid);
+  return pid !== undefined && probeProcess(pid) === "gone";
 }
 
 /**
