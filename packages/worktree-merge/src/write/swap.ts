@@ -1,6 +1,6 @@
 import type { BigIntStats } from "node:fs";
-import { copyFile, link, mkdir, readdir, readlink, rmdir, symlink, unlink } from "node:fs/promises";
-import { renamePatiently as rename } from "@handrail/basics";
+import { copyFile, link, mkdir, readdir, readlink, rename, rmdir, symlink, unlink } from "node:fs/promises";
+import { whenFree } from "@handrail/basics";
 import { type FilePath, inspect, locate, parentsOf } from "../files/path.js";
 import type { Step } from "./plan.js";
 
@@ -15,13 +15,13 @@ export async function swapIn(root: string, step: Step, staged: string, undo: Und
   if (found && !found.isDirectory()) {
     if (!isUnchanged(found, await inspect(root, step.key))) return false;
     if (step.after.kind === "absent") {
-      await rename(location, backup);
+      await move(location, backup);
     } else {
       // The old file stays in place until the rename, so that the path is never empty.
       await link(location, backup).catch(() => copy(location, backup, found));
-      await rename(staged, location);
+      await move(staged, location);
     }
-    undo.push(() => rename(backup, location));
+    undo.push(() => move(backup, location));
     return true;
   }
   if (step.twin !== undefined) await removeOldSpelling(root, step.twin, step.key, undo);
@@ -29,9 +29,13 @@ export async function swapIn(root: string, step: Step, staged: string, undo: Und
   const obstacle = await inspect(root, step.key);
   if (obstacle && !obstacle.isDirectory()) return false;
   if (obstacle) await removeEmptyTree(root, step.key, undo);
-  await rename(staged, location);
-  undo.push(() => unlink(location));
+  await move(staged, location);
+  undo.push(() => whenFree(() => unlink(location)));
   return true;
+}
+
+function move(from: FilePath, to: FilePath): Promise<void> {
+  return whenFree(() => rename(from, to));
 }
 
 function isUnchanged(old: BigIntStats, now: BigIntStats | undefined): boolean {
