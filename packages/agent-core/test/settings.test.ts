@@ -92,6 +92,15 @@ test("secrets leave the environment, under any name, and are redacted", async ()
   expect(settings.redact("x sk-0123456789 /bot12:abcdefgh/")).toBe("x [redacted] /bot[redacted]/");
 });
 
+test("a maker's key is withheld from commands when it is the model's, and redacted in any case", async () => {
+  const env = { AI_MODEL: "google/a", GEMINI_API_KEY: "gemini-0123", GROQ_API_KEY: "groq-01234" };
+
+  const settings = await loadSettings({ env });
+
+  expect(Object.keys(env)).toEqual(["AI_MODEL", "GROQ_API_KEY"]);
+  expect(settings.redact("gemini-0123 groq-01234")).toBe("[redacted] [redacted]");
+});
+
 describe("the model", () => {
   const local = { AI_BASE_URL: "http://127.0.0.1:1/v1" };
 
@@ -114,6 +123,15 @@ describe("the model", () => {
     ],
     [{ AI_MODEL: "a", ...local, AI_CONTEXT_LIMIT: "128,000" }, { contextLimit: 128_000 }],
     [{ AI_MODEL: "a", ...local, AI_CONTEXT_LIMIT: "32k" }, { contextLimit: 32_000 }],
+    [{ AI_MODEL: "a", ...local, AI_STALL_SECONDS: "1800" }, { stallMs: 1_800_000 }],
+    [
+      { AI_MODEL: "google/a", GEMINI_API_KEY: "k" },
+      { provider: "google", id: "a", apiKey: "k", stallMs: 120_000 },
+    ],
+    ...["google/gemini-3-pro", "deepseek/deepseek-v4-pro", "groq/compound", "mistral/a"].map((id) => [
+      { AI_MODEL: id, ...local, GEMINI_API_KEY: "k", GROQ_API_KEY: "k" },
+      { provider: "compatible", id, apiKey: undefined, contextLimit: 64_000 },
+    ]),
   ])("of %j is chosen", async (env, choice) => {
     expect(await modelOf({ ...env })).toMatchObject(choice);
   });
@@ -126,9 +144,35 @@ describe("the model", () => {
     [{ AI_MODEL: "openai/a", AI_API_KEY: "a\nb" }, /line break/],
     [{ AI_MODEL: "a", AI_BASE_URL: "localhost:8080" }, /AI_BASE_URL is "localhost:8080"/],
     [{ AI_MODEL: "a", ...local, AI_CONTEXT_LIMIT: "128.000" }, /AI_CONTEXT_LIMIT is "128.000"/],
-    [{ AI_MODEL: "a", ...local, AI_STALL_SECONDS: "301" }, /at most 300/],
+    [{ AI_MODEL: "a", ...local, AI_STALL_SECONDS: "90000" }, /at most 86400/],
+    [{ AI_MODEL: "a", ...local, AI_MAX_OUTPUT_TOKENS: "lots" }, /AI_MAX_OUTPUT_TOKENS is "lots"/],
+    [{ AI_MODEL: "a", ...local, HTTP_PROXY: "ftp://me:secret@a" }, /^HTTP_PROXY must be an address [^@]*$/],
+    [{ AI_MODEL: "google/a" }, /AI_API_KEY or GEMINI_API_KEY/],
   ])("of %j is a set-up error", async (env, message) => {
     await expect(modelOf({ ...env })).rejects.toThrow(message);
+  });
+
+  test.each([
+    ["localhost:1234", 3600],
+    ["[::1]", 3600],
+    ["192.168.1.20:8080", 3600],
+    ["ollama", 3600],
+    ["host.docker.internal", 3600],
+    ["gpu.example.com:11434", 3600],
+    ["172.32.0.1", 120],
+    ["10.example.com", 120],
+  ])("at %s may be silent for %i s", async (host, seconds) => {
+    expect((await modelOf({ AI_MODEL: "a", AI_BASE_URL: `http://${host}/v1` })).stallMs).toBe(seconds * 1000);
+  });
+
+  test.each([
+    ["https://a.invalid", { HTTPS_PROXY: "p.invalid:3128", HTTP_PROXY: "b" }, "http://p.invalid:3128"],
+    ["https://a.invalid", { https_proxy: "socks5h://p.invalid", HTTPS_PROXY: "b" }, "socks5://p.invalid"],
+    ["https://a.invalid", { https_proxy: "", HTTP_PROXY: "http://p.invalid" }, "http://p.invalid"],
+    ["http://a.invalid", { HTTPS_PROXY: "http://p.invalid" }, undefined],
+    ["http://localhost:11434", { HTTP_PROXY: "http://p.invalid" }, undefined],
+  ])("at %s with %j has the proxy %s", async (AI_BASE_URL, env, url) => {
+    expect((await modelOf({ AI_MODEL: "a", AI_BASE_URL, ...env })).proxy?.url).toBe(url);
   });
 
   test("of another company does not get AI_API_KEY", async () => {

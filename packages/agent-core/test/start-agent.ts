@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { FileSnapshotStore } from "@handrail/session-store";
 import {
+  type Maker,
   type ModelScript,
   onCleanUp,
   startModelServer,
@@ -21,6 +22,7 @@ import { loadSettings } from "../src/settings/index.js";
 
 interface Options extends Partial<AgentOptions> {
   format?: WireFormat;
+  maker?: Maker;
   env?: NodeJS.ProcessEnv;
   id?: string;
 }
@@ -29,8 +31,8 @@ interface Options extends Partial<AgentOptions> {
 export const call = (name: string, input: unknown = {}) => ({ calls: [{ name, input }] });
 
 /** A real agent on a loopback model, with one open conversation and a person who approves everything. */
-export async function startAgent(script: ModelScript, { format, env, id, ...options }: Options = {}) {
-  const server = await startModelServer(script);
+export async function startAgent(script: ModelScript, { format, maker, env, id, ...options }: Options = {}) {
+  const server = await startModelServer(script, { maker });
   const seen = {
     events: [] as AgentEvent[],
     asked: [] as ApprovalRequest[],

@@ -8,6 +8,7 @@ export {
   WIRE_FORMATS,
   type WireFormat,
 } from "./model/exchange.js";
+export type { Maker } from "./model/makers.js";
 export { type ModelScript, type ModelServer, startModelServer } from "./model/server.js";
 export {
   type Finished,
@@ -17,6 +18,7 @@ export {
   runProgram,
   startProgram,
 } from "./program.js";
+export { startProxy } from "./proxy.js";
 export { Repo, tmpRepo } from "./repo.js";
 export type { TelegramChat } from "./telegram/chat.js";
 export { parseTelegramHtml } from "./telegram/rules.js";

@@ -13,13 +13,20 @@ export interface Window {
   reasoningFrom: number;
 }
 
+const KIMI_ID = /^(functions\.)?[\w-]+:\d+$/;
+
 type AssistantPart = Exclude<AssistantModelMessage["content"], string>[number];
 
 /**
  * The stored history as every provider accepts it: each call directly followed by one result, no blank
  * message, portable call ids, and roles that alternate. As the history grows, the start of this stays the same.
+ * With `ownIds`, ids such as `functions.search:0` stay as they are.
  */
-export function requestMessages(messages: readonly ModelMessage[], window: Window): ModelMessage[] {
+export function requestMessages(
+  messages: readonly ModelMessage[],
+  window: Window,
+  { ownIds = false } = {},
+): ModelMessage[] {
   const request: ModelMessage[] = [];
   if (window.summary !== undefined)
     request.push(noteMessage(`A summary of the work so far:\n\n${window.summary}`));
@@ -35,7 +42,8 @@ export function requestMessages(messages: readonly ModelMessage[], window: Windo
     const results: ToolResultPart[] = [];
     const content = sendableParts(message, index >= window.reasoningFrom).map((part) => {
       if (part.type !== "tool-call") return part;
-      const toolCallId = portableId(part.toolCallId);
+      const toolCallId =
+        ownIds && KIMI_ID.test(part.toolCallId) ? part.toolCallId : portableId(part.toolCallId);
       const output = pairs[results.length]?.result?.output ?? { type: "error-text", value: INTERRUPTED };
       results.push({ type: "tool-result", toolCallId, toolName: part.toolName, output });
       return { ...part, toolCallId, input: isObject(part.input) ? part.input : {} };
@@ -44,6 +52,20 @@ export function requestMessages(messages: readonly ModelMessage[], window: Windo
     if (results.length > 0) request.push({ role: "tool", content: results });
   }
   return request;
+}
+
+/**
+ * Whether these messages keep their reasoning once those before them are summarised. Gemini and OpenRouter want their
+ * signatures back, but Claude's are bound to all that came before.
+ */
+export function outlivesCompaction(kept: readonly ModelMessage[], modelName: string): boolean {
+  const isSigned = ({ content }: ModelMessage): boolean =>
+    Array.isArray(content) &&
+    content.some(
+      (part) =>
+        "providerOptions" in part && (part.providerOptions?.google ?? part.providerOptions?.compatible),
+    );
+  return !/claude/i.test(modelName) && kept.some(isSigned);
 }
 
 /** The chat templates of some local models refuse two user messages in a row. */

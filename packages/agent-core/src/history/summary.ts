@@ -25,7 +25,7 @@ export async function summarise(
   let rest = messages.flatMap(describe).join("\n\n");
   let pieceLength = Math.min(rest.length, Math.max(SMALLEST_PIECE, (limit / 2) * CHARS_PER_TOKEN));
   while (rest !== "") {
-    const piece = wellFormed(rest.slice(0, pieceLength));
+    const piece = rest.slice(0, pieceLength);
     const prompt = `<summary-so-far>\n${summary}\n</summary-so-far>\n\n<conversation>\n${piece}\n</conversation>\n\nSummarise all of this.`;
     try {
       summary = (await ask({ system: SYSTEM, messages: [userMessage(prompt)] })).text.trim();
@@ -57,9 +57,4 @@ function describe(message: ModelMessage): string[] {
 
 function shorten(text: string, longest: number): string {
   return text.length <= longest ? text : `${text.slice(0, longest / 2)}\n[…]\n${text.slice(-longest / 2)}`;
-}
-
-/** A cut can leave half of a surrogate pair, which providers refuse as invalid JSON. */
-function wellFormed(text: string): string {
-  return Buffer.from(text).toString();
 }

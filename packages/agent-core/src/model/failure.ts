@@ -1,26 +1,43 @@
-import { APICallError, RetryError } from "ai";
+import { APICallError, RetryError, TypeValidationError } from "ai";
 import type { Model } from "./model.js";
+import { wordsOf } from "./server-words.js";
 import { SilenceError } from "./silence.js";
 
 /** A request that failed. The message is one line with the cause and what to do. */
 export class ModelFailure extends Error {
   constructor(
-    /** "overflow" and "stale-reasoning" can be cured by sending less. */
-    readonly kind: "overflow" | "stale-reasoning" | "other",
+    /** Sending less can cure "overflow" and "stale-reasoning", waiting "overloaded", and a quirk "rejected". */
+    readonly kind: "overflow" | "stale-reasoning" | "overloaded" | "rejected" | "other",
     message: string,
+    /** What the server said, in full. */
+    readonly words: string,
     cause: unknown,
   ) {
     super(message, { cause });
   }
 }
 
-// Providers have no error class for these, only their wording.
-const OVERFLOW =
-  /prompt is too long|exceeds the context window|context_length_exceeded|exceeds the available context size|maximum context length/i;
+// Servers have no error class for these, only their wording.
+const OVERFLOW = {
+  Anthropic: /prompt is too long|exceed context limit/i,
+  Bedrock: /input is too long/i,
+  Gemini: /input token count.*exceeds the maximum/i,
+  "Groq, Cerebras": /reduce the length of the messages/i,
+  Kimi: /exceeded model token limit/i,
+  "llama.cpp": /exceeds the available context size/i,
+  "LM Studio": /greater than the context length|context length of only|context size has been exceeded/i,
+  Ollama: /exceeds the context length|exceeded max context length/i,
+  OpenAI: /exceeds the context window|context[_ ]length[_ ]exceeded/i,
+  "OpenRouter, DeepSeek, Mistral, vLLM": /maximum (context|model) length/i,
+  SGLang: /longer than the model's context length/i,
+  xAI: /maximum prompt length/i,
+};
 const STALE_REASONING =
-  /bound to a different conversation|invalid `?signature`? in `?thinking|invalid_encrypted_content/i;
+  /bound to a different conversation|invalid `?signature`? in `?thinking|invalid_encrypted_content|(corrupted|invalid) thought.signature|thought.signature is not valid/i;
+const OVERLOAD =
+  /overload|insufficient_system_resource|server_error|unavailable|rate.?limit|at capacity|"code":"?(429|5\d\d)\b/i;
 
-const LONGEST_DETAIL = 300;
+const LONGEST_DETAIL = 500;
 
 const BY_STATUS: Record<number, [what: string, advice: string]> = {
   401: ["rejected the key", "Check AI_API_KEY."],
@@ -30,60 +47,74 @@ const BY_STATUS: Record<number, [what: string, advice: string]> = {
   429: ["is limiting the rate", "Wait a little and try again, or check the account's quota."],
 };
 
+/** For any other rejection, by the server's words. Gemini and xAI answer a wrong key with 400. */
+const ADVICE: [RegExp, string][] = [
+  [/api.?key/i, "Check AI_API_KEY."],
+  [/max_?(output_?|completion_)?tokens/i, "Check AI_MAX_OUTPUT_TOKENS."],
+  [/\bmodel\b/i, "Check AI_MODEL."],
+];
+
 /** Turns whatever the SDK gave or threw into a ModelFailure. */
-export function explainFailure(thrown: unknown, { server }: Model): ModelFailure {
+export function explainFailure(thrown: unknown, { server, proxyVariable }: Model): ModelFailure {
   const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
-  const causes = causesOf(error);
-  const detail = oneLine(messageOf(causes.at(-1)));
   const call = APICallError.isInstance(error) ? error : undefined;
   const status = call?.statusCode;
-  const wording = `${causes.map(messageOf).join(" ")} ${call?.responseBody ?? ""}`;
+  const isRefusal = status !== undefined && status >= 300;
+  const causes = causesOf(error);
+  const body = isRefusal ? call?.responseBody : dataOf(causes.at(-1));
+  const words = wordsOf(body).trim() || wordsOf(causes.at(-1));
+  const wording = `${words} ${JSON.stringify(body)}`;
+  const detail = oneLine(words);
   const failure = (kind: ModelFailure["kind"], what: string, advice: string): ModelFailure =>
-    new ModelFailure(kind, `The model server at ${server} ${what}. ${advice}`, error);
+    new ModelFailure(kind, `The model server at ${server} ${what}. ${advice}`, words, error);
 
-  if (status === 413 || OVERFLOW.test(wording)) {
-    return failure(
-      "overflow",
-      `found the request too long (${detail})`,
-      "Send a shorter prompt, or lower AI_CONTEXT_LIMIT.",
-    );
+  if (status === 413 || (status !== 429 && Object.values(OVERFLOW).some((known) => known.test(wording)))) {
+    const advice = "Send a shorter prompt, or lower AI_CONTEXT_LIMIT.";
+    return failure("overflow", `found the request too long (${detail})`, advice);
   }
-  if (STALE_REASONING.test(wording)) {
+  if (STALE_REASONING.test(wording))
     return failure(
       "stale-reasoning",
       `rejected the earlier reasoning (${detail})`,
       "Start a new conversation.",
     );
-  }
-  if (causes.some((cause) => cause instanceof SilenceError)) {
+  if (causes.some((cause) => cause instanceof SilenceError))
     return failure(
       "other",
       `stalled: it ${detail}`,
       "Try again, or raise AI_STALL_SECONDS for a slow model.",
     );
-  }
   if (call && status === undefined) {
-    return failure("other", `cannot be reached (${detail})`, "Check the network and AI_BASE_URL.");
+    const settings = proxyVariable ? `, AI_BASE_URL and ${proxyVariable}` : " and AI_BASE_URL";
+    return failure("other", `cannot be reached (${detail})`, `Check the network${settings}.`);
   }
-  if (status === undefined || status < 300)
-    return failure("other", `broke off its answer (${detail})`, "Try again.");
-  const [what, advice] =
-    BY_STATUS[status] ??
-    (status >= 500 ? ["failed", "Try again later."] : ["rejected the request", "Check AI_MODEL."]);
-  return failure("other", `${what} (${status}: ${detail})`, advice);
+  if (!isRefusal)
+    return failure(
+      OVERLOAD.test(wording) ? "overloaded" : "other",
+      `broke off its answer (${detail})`,
+      "Try again.",
+    );
+
+  const known = BY_STATUS[status] ?? (status >= 500 ? ["failed", "Try again later."] : undefined);
+  // The SDK tries again by itself, unless the answer had begun.
+  const kind = call?.isRetryable && error === thrown ? "overloaded" : "other";
+  if (known) return failure(kind, `${known[0]} (${status}: ${detail})`, known[1]);
+  const advice =
+    ADVICE.find(([about]) => about.test(words))?.[1] ?? "If it does so again, start a new conversation.";
+  return failure("rejected", `rejected the request (${status}: ${detail})`, advice);
 }
 
 function causesOf(error: unknown): unknown[] {
   const inner =
     error instanceof AggregateError ? error.errors[0] : error instanceof Error ? error.cause : undefined;
-  return inner === undefined ? [error] : [error, ...causesOf(inner)];
+  // The cause of a TypeValidationError is only the list of what the SDK had expected.
+  return inner === undefined || TypeValidationError.isInstance(error) ? [error] : [error, ...causesOf(inner)];
 }
 
-/** An error inside a stream arrives as the provider's own JSON, with the text at some depth. */
-function messageOf(error: unknown): string {
-  if (typeof error !== "object" || error === null) return String(error);
-  if ("message" in error) return String(error.message);
-  return "error" in error ? messageOf(error.error) : JSON.stringify(error);
+/** An error inside a stream arrives as the server's own JSON, or wrapped if the SDK does not know its shape. */
+function dataOf(error: unknown): unknown {
+  if (TypeValidationError.isInstance(error)) return error.value;
+  return error instanceof Error ? error.message : error;
 }
 
 function oneLine(text: string): string {

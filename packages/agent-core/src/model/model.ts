@@ -1,8 +1,8 @@
-import { createAnthropic } from "@ai-sdk/anthropic";
-import { createOpenAI } from "@ai-sdk/openai";
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel, ModelMessage } from "ai";
 import type { ModelChoice } from "../settings/model-choice.js";
+import { fetchThrough } from "../settings/proxy.js";
+import { clientFor } from "./clients.js";
+import { Quirks } from "./quirks.js";
 import { fetchUnlessSilent } from "./silence.js";
 
 /** A model that is ready to call. */
@@ -10,45 +10,36 @@ export interface Model {
   name: string;
   /** Where it runs, for messages. */
   server: string;
+  /** The setting that names a proxy on the way there. */
+  proxyVariable?: string;
   contextLimit: number;
-  language: LanguageModel;
+  outputLimit?: number;
+  language: LanguageModel | Promise<LanguageModel>;
   providerOptions?: ModelMessage["providerOptions"];
   /** OpenAI's strict mode forbids optional arguments, and is on unless a tool turns it off. */
   strictTools?: false;
+  /** What a chat-completions server needs beyond the format. */
+  quirks?: Quirks;
 }
 
-type Connection = Pick<Model, "language" | "providerOptions" | "strictTools">;
-type Reach = { baseURL: string; apiKey: string | undefined; fetch: typeof fetch };
-
-/** Stands in for the key of a local server, which the SDK would otherwise look for in the environment. */
-const NO_KEY = "none";
-
-const CONNECT: Record<ModelChoice["provider"], (id: string, reach: Reach) => Connection> = {
-  anthropic: (id, reach) => ({
-    language: createAnthropic({ ...reach, apiKey: reach.apiKey ?? NO_KEY })(id),
-    providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } },
-  }),
-  openai: (id, reach) => ({
-    language: createOpenAI({ ...reach, apiKey: reach.apiKey ?? NO_KEY })(id),
-    // Otherwise the history refers to items on OpenAI's side, and a session dies when they expire.
-    providerOptions: { openai: { store: false } },
-    strictTools: false,
-  }),
-  compatible: (id, reach) => ({
-    language: createOpenAICompatible({ ...reach, name: "compatible", includeUsage: true })(id),
-  }),
-};
-
-/** Sets up the chosen provider. It sends nothing. */
-export function connectModel({
-  name,
-  provider,
-  id,
-  baseUrl,
-  apiKey,
-  contextLimit,
-  stallMs,
-}: ModelChoice): Model {
-  const connection = CONNECT[provider](id, { baseURL: baseUrl, apiKey, fetch: fetchUnlessSilent(stallMs) });
-  return { name, server: new URL(baseUrl).host, contextLimit, ...connection };
+/** Sets up the chosen provider, and starts loading its code alone. It sends nothing. */
+export function connectModel(choice: ModelChoice): Model {
+  const { name, id, baseUrl, apiKey, contextLimit, outputLimit, stallMs, proxy } = choice;
+  const { load, isChat, ...options } = clientFor(choice);
+  const { host, hostname } = new URL(baseUrl);
+  const language = fetchThrough(proxy, stallMs).then((fetch) =>
+    load(id, { baseURL: baseUrl, apiKey, fetch: fetchUnlessSilent(fetch, stallMs) }),
+  );
+  // The first request reports it.
+  language.catch(() => {});
+  return {
+    name,
+    server: host,
+    proxyVariable: proxy?.variable,
+    contextLimit,
+    outputLimit,
+    language,
+    quirks: isChat ? new Quirks(hostname, id) : undefined,
+    ...options,
+  };
 }

@@ -9,7 +9,7 @@ export class SilenceError extends Error {
  * A `fetch` that fails when the server is silent for `limitMs`, before its headers or within its body.
  * It counts bytes, not the SDK's parts, so a keep-alive during long reasoning is a sign of life.
  */
-export function fetchUnlessSilent(limitMs: number): typeof fetch {
+export function fetchUnlessSilent(send: typeof fetch, limitMs: number): typeof fetch {
   return async (input, init) => {
     const silence = new AbortController();
     const watched = async <T>(pending: Promise<T>): Promise<T> => {
@@ -17,7 +17,7 @@ export function fetchUnlessSilent(limitMs: number): typeof fetch {
       return pending.finally(() => clearTimeout(timer));
     };
     const signal = init?.signal ? AbortSignal.any([init.signal, silence.signal]) : silence.signal;
-    const response = await watched(fetch(input, { ...init, signal }));
+    const response = await watched(send(input, { ...init, signal }));
     const reader = response.body?.getReader();
     if (!reader) return response;
 

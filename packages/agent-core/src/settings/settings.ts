@@ -1,4 +1,5 @@
 import { readConfigFile } from "./config-file.js";
+import { PROVIDERS, splitName } from "./providers.js";
 import { SetupError } from "./setup-error.js";
 
 /** The settings by variable name, from flags, then the environment, then the config file. */
@@ -45,12 +46,22 @@ export async function loadSettings({
   const overrides = [flags, { ...env }];
   const sources = [...overrides, file.values];
   const valuesOf = (name: string): string[] => sources.flatMap((source) => source[name]?.trim() || []);
-  const secrets = SECRET_NAMES.flatMap(valuesOf)
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
+  const secretsIn = (names: string[]): string[] =>
+    names
+      .flatMap(valuesOf)
+      .filter((secret) => secret.length >= SHORTEST_SECRET)
+      .sort((a, b) => b.length - a.length);
+  const secrets = secretsIn([
+    ...SECRET_NAMES,
+    ...Object.values(PROVIDERS).flatMap((each) => each.keyVariables),
+  ]);
 
+  // Another maker's key may be there for the project's own tests.
+  const { provider } = splitName(valuesOf("AI_MODEL")[0] ?? "", valuesOf("AI_BASE_URL")[0]);
+  const withheldNames = [...SECRET_NAMES, ...PROVIDERS[provider].keyVariables];
+  const withheld = secretsIn(withheldNames);
   for (const [name, value = ""] of Object.entries(env)) {
-    if (SECRET_NAMES.includes(name) || secrets.some((secret) => value.includes(secret))) delete env[name];
+    if (withheldNames.includes(name) || withheld.some((secret) => value.includes(secret))) delete env[name];
   }
 
   const get = (name: string): string | undefined => {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import type { ModelMessage } from "ai";
 import { chooseCut, estimateTokens } from "../history/cut.js";
-import { requestMessages } from "../history/request.js";
+import { outlivesCompaction, requestMessages } from "../history/request.js";
 import type { Session } from "../history/session.js";
 import { summarise } from "../history/summary.js";
 import { type Answer, ask, type ToolOffer } from "../model/ask.js";
@@ -10,7 +11,7 @@ import type { AgentEvent, Usage } from "./events.js";
 
 /** Compaction starts at this share of the context limit, which leaves room for an answer and its results. */
 const NEARLY_FULL = 0.8;
-const MOST_RECOVERIES = 3;
+const MOST_RECOVERIES = 5;
 
 interface Parts {
   session: Session;
@@ -29,7 +30,7 @@ export class Context {
     this.#parts = parts;
   }
 
-  /** Gets the model's next answer to `prompt`, compacting first or after an overflow. */
+  /** Gets the model's next answer to `prompt`, compacting first or after an overflow, and mending what a server rejects. */
   async nextAnswer(prompt: string, onText: (text: string) => void): Promise<Answer> {
     const { session, model, tools, signal } = this.#parts;
     const { system } = session.meta;
@@ -37,17 +38,21 @@ export class Context {
     if (this.#tokens() > model.contextLimit * NEARLY_FULL) await this.#makeRoom(prompt, model.contextLimit);
 
     for (let recoveries = 0; ; recoveries++) {
-      const messages = requestMessages(session.messages, session.meta.window);
+      const messages = this.#messages();
+      const quirks = model.quirks?.state;
       try {
         const answer = await this.#ask({ system, messages, tools, signal, onText });
         session.counted = { messages: session.messages.length, tokens: answer.usage.inputTokens };
         return answer;
       } catch (error) {
-        if (!(error instanceof ModelFailure) || error.kind === "other" || recoveries === MOST_RECOVERIES)
-          throw error;
-        if (error.kind === "stale-reasoning") await this.#dropReasoning();
-        else if (!(await this.#makeRoom(prompt, Math.min(model.contextLimit, estimateTokens(messages)))))
-          throw error;
+        if (!(error instanceof ModelFailure) || recoveries === MOST_RECOVERIES) throw error;
+        if (error.kind === "rejected") model.quirks?.learn(error.words);
+        const limit = Math.min(model.contextLimit, estimateTokens(messages));
+        const mayWorkNow =
+          (error.kind === "rejected" && model.quirks?.state !== quirks) ||
+          (error.kind === "stale-reasoning" && (await this.#dropStaleReasoning())) ||
+          (error.kind === "overflow" && (await this.#makeRoom(prompt, limit)));
+        if (!mayWorkNow) throw error;
       }
     }
   }
@@ -63,7 +68,17 @@ export class Context {
     const { session, tools } = this.#parts;
     const { counted, messages, meta } = session;
     if (counted?.tokens) return counted.tokens + estimateTokens(messages.slice(counted.messages));
-    return estimateTokens([meta.system, tools, requestMessages(messages, meta.window)]);
+    return estimateTokens([meta.system, tools, this.#messages()]);
+  }
+
+  #messages(): ModelMessage[] {
+    const { session, model } = this.#parts;
+    const { window } = session.meta;
+    // Such reasoning is plain text, which is bound to nothing.
+    const reasoningFrom = model.quirks?.has("all-reasoning") ? 0 : window.reasoningFrom;
+    const ownIds = model.quirks?.has("own-ids");
+    const messages = requestMessages(session.messages, { ...window, reasoningFrom }, { ownIds });
+    return model.quirks?.mend(messages) ?? messages;
   }
 
   #makeRoom(prompt: string, limit: number): Promise<boolean> {
@@ -73,7 +88,7 @@ export class Context {
   }
 
   async #compact(cut: number, limit: number, runningPrompt?: string): Promise<boolean> {
-    const { session, signal, emit } = this.#parts;
+    const { session, model, signal, emit } = this.#parts;
     const { from, summary: earlier } = session.meta.window;
     if (cut <= from) return false;
 
@@ -86,9 +101,10 @@ export class Context {
       limit,
       ask: (question) => this.#ask({ ...question, signal }),
     });
-    await session.update({
-      window: { from: cut, summary, runningPrompt, reasoningFrom: session.messages.length },
-    });
+    const reasoningFrom = outlivesCompaction(session.messages.slice(cut), model.name)
+      ? session.meta.window.reasoningFrom
+      : session.messages.length;
+    await session.update({ window: { from: cut, summary, runningPrompt, reasoningFrom } });
     session.counted = undefined;
     return true;
   }
@@ -103,6 +119,14 @@ export class Context {
     if (session.meta.boundTo !== boundTo) await this.#dropReasoning(boundTo);
   }
 
+  /** False if none was sent. */
+  async #dropStaleReasoning(): Promise<boolean> {
+    const { messages, meta } = this.#parts.session;
+    if (meta.window.reasoningFrom >= messages.length) return false;
+    await this.#dropReasoning();
+    return true;
+  }
+
   #dropReasoning(boundTo = this.#parts.session.meta.boundTo): Promise<void> {
     const { session } = this.#parts;
     return session.update({
@@ -112,7 +136,8 @@ export class Context {
   }
 
   async #ask(question: Parameters<typeof ask>[1]): Promise<Answer> {
-    const answer = await ask(this.#parts.model, question);
+    const { model, emit } = this.#parts;
+    const answer = await ask(model, { ...question, onRetry: (text) => emit({ type: "notice", text }) });
     for (const kind of ["inputTokens", "cachedTokens", "outputTokens"] as const)
       this.usage[kind] += answer.usage[kind];
     return answer;

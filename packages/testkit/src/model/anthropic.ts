@@ -27,7 +27,7 @@ function readBlock(role: "user" | "assistant", block: Block): HistoryItem {
 
 export const anthropic: Wire = {
   format: "anthropic",
-  path: "/v1/messages",
+  path: /^\/v1\/messages$/,
   read(body) {
     const { system, messages, tools = [] } = body as Body;
     const history = messages.flatMap(({ role, content }) =>

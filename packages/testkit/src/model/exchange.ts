@@ -1,6 +1,7 @@
 /** The wire formats: Anthropic's messages, OpenAI's responses, and chat completions. */
 export const WIRE_FORMATS = ["anthropic", "openai", "compatible"] as const;
-export type WireFormat = (typeof WIRE_FORMATS)[number];
+/** One of those, or Gemini's own, which has no malformed calls and no empty reasoning. */
+export type WireFormat = (typeof WIRE_FORMATS)[number] | "google";
 
 /** One piece of a request's history, the same for every wire format. */
 export type HistoryItem =
@@ -36,6 +37,10 @@ export interface Answer {
   inputTokens?: number;
   /** Finishes the stream as an answer that reached the length limit. */
   tooLong?: boolean;
+  /** Finishes the stream with this reason, in chat completions and Gemini's format. */
+  finishReason?: string;
+  /** Instead of finishing the stream: sends this event, such as an error. */
+  lastEvent?: object;
   /** Instead of finishing the stream: reset the connection, end the body early, or go silent. */
   fault?: "reset" | "cut" | "stall";
 }
@@ -44,23 +49,32 @@ export interface Refusal {
   status: number;
   message: string;
   headers?: Record<string, string>;
+  /** Replaces the server's own shape of an error. A string is sent as it is. */
+  body?: unknown;
 }
 
 export type ModelReply = Answer | Refusal;
+
+export interface Call {
+  id: string;
+  name: string;
+  json: string;
+}
 
 /** An answer with its blanks filled in. */
 export interface Streamed {
   chunks: string[];
   reasoning: string | undefined;
-  calls: { id: string; name: string; json: string }[];
+  calls: Call[];
   inputTokens: number;
   outputTokens: number;
   tooLong: boolean;
+  finishReason: string | undefined;
 }
 
 export interface Wire {
   format: WireFormat;
-  path: string;
+  path: RegExp;
   read(body: unknown): Conversation;
   /** The events that carry the content, and those that finish the stream. */
   write(answer: Streamed): { content: object[]; finish: (object | string)[] };

@@ -9,7 +9,7 @@ type Item =
 
 export const openai: Wire = {
   format: "openai",
-  path: "/v1/responses",
+  path: /^\/v1\/responses$/,
   read(body) {
     const { input, tools = [] } = body as { input: Item[]; tools?: { name: string }[] };
     let system = "";

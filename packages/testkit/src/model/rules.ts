@@ -27,3 +27,13 @@ export function enforceHistoryRules(history: HistoryItem[], format: WireFormat):
   const last = history.at(-1)?.kind;
   if (last !== "user" && last !== "result") throw new Error("The conversation must end with a user message.");
 }
+
+/** Throws for half a surrogate pair anywhere in a request, also in the JSON of a call's arguments. */
+export function enforceWellFormed(body: unknown): void {
+  JSON.stringify(body, (key, value) => {
+    if (key === "arguments" && typeof value === "string") enforceWellFormed(JSON.parse(value));
+    if (/\p{Surrogate}/u.test(typeof value === "string" ? `${key} ${value}` : key))
+      throw new Error("The request body is not valid JSON: no low surrogate in string.");
+    return value;
+  });
+}

@@ -1,0 +1,37 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { type AddressInfo, connect } from "node:net";
+import type { Duplex } from "node:stream";
+import { onCleanUp } from "./clean-up.js";
+
+export interface ProxyServer {
+  /** With the user name and password that it wants. */
+  url: string;
+  /** The "host:port" of each tunnel that was asked for. */
+  tunnels: string[];
+}
+
+const LOGIN = "person:proxy-password";
+
+/** An HTTP proxy on loopback. Whichever host is asked for, a tunnel leads to that port on loopback. */
+export async function startProxy(): Promise<ProxyServer> {
+  const tunnels: string[] = [];
+  const server = createServer().on("connect", ({ url = "", headers }, client: Duplex) => {
+    tunnels.push(url);
+    onCleanUp(() => client.destroy());
+    client.on("error", () => {});
+    if (headers["proxy-authorization"] !== `Basic ${btoa(LOGIN)}`) {
+      client.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
+      return;
+    }
+    const target = connect(Number(url.split(":").at(-1)), "127.0.0.1", () => {
+      client.write("HTTP/1.1 200 OK\r\n\r\n");
+      client.pipe(target).pipe(client);
+    });
+    target.on("error", () => client.destroy());
+    client.on("close", () => target.destroy());
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  onCleanUp(() => server.close());
+  return { url: `http://${LOGIN}@127.0.0.1:${(server.address() as AddressInfo).port}`, tunnels };
+}
