@@ -9,7 +9,7 @@ import { keepIgnored } from "./gitignore/keep-ignored.js";
 import { listSessions } from "./read/list.js";
 import { loadSession } from "./read/load.js";
 import type { OnWarning, SessionInfo, SessionLease, Snapshot, SnapshotInput } from "./types.js";
-import { whileUnleased } from "./write/access.js";
+import { isLeased, whileUnleased } from "./write/access.js";
 import { openLease } from "./write/lease.js";
 import { type Session, SessionWriter } from "./write/session-writer.js";
 
@@ -67,12 +67,17 @@ export class FileSnapshotStore<Message = unknown, Meta = Record<string, unknown>
 
   /** Reads a session, or gives `null` if there is none. Never waits for a writer. */
   async load(id: string): Promise<Snapshot<Message, Meta> | null> {
-    return (await loadSession(this.#session(id).log, this.#warn)) as Snapshot<Message, Meta> | null;
+    return (await loadSession(this.#session(id))) as Snapshot<Message, Meta> | null;
   }
 
   /** Takes the writer's lease. Until it is closed or this process ends, other writers get `SESSION_BUSY`. */
   async open(id: string): Promise<SessionLease<Message, Meta>> {
     return openLease(this.#session(id));
+  }
+
+  /** Whether a writer, in this process or another, holds the session's lease now. */
+  async isLeased(id: string): Promise<boolean> {
+    return isLeased(this.#session(id));
   }
 
   /** All sessions, the last changed first. Reads only the two ends of each file. */

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { newStore, startScript } from "./setting.js";
@@ -46,8 +46,24 @@ test("a compaction cut at any byte leaves the old session or the new", async () 
     await store.append("a", ["next"]);
     const { messages, meta } = length >= whole.length - 1 ? compacted : old;
     expect(await store.load("a")).toEqual({ messages: [...messages, "next"], meta });
+    const isTorn = length > start && length < whole.length - 1;
+    expect(warnings.splice(0)).toEqual(isTorn ? [expect.stringContaining("a crash tore")] : []);
   }
+});
+
+test("a torn last record is reported, unless a writer may still be at it", async () => {
+  const { store, fileOf, warnings } = newStore();
+  await store.append("a", ["whole"]);
+  const lease = await store.open("a");
+  appendFileSync(fileOf("a"), '\t{"message":"ha');
+  expect(await store.isLeased("a")).toBe(true);
+  expect((await store.load("a"))?.messages).toEqual(["whole"]);
   expect(warnings).toEqual([]);
+
+  await lease.close();
+  expect(await store.isLeased("a")).toBe(false);
+  expect((await store.load("a"))?.messages).toEqual(["whole"]);
+  expect(warnings).toEqual([expect.stringContaining(`${fileOf("a")}: dropped its last record`)]);
 });
 
 test("a damaged line costs one message, and edits from before and after it still hit the right ones", async () => {

@@ -7,6 +7,8 @@ export interface Records<T> {
   records: T[];
   /** The lines that could not be read, and how many records precede each. Reading began at line 1. */
   damaged: { line: number; recordsBefore: number }[];
+  /** The log ends in part of a record, which may be torn or may still be being written. */
+  unfinished?: true;
   /** The offset to pass as `from` to get only what is appended after this. */
   end: number;
 }
@@ -33,6 +35,7 @@ export async function readRecords(file: LogFile, from: number): Promise<Records<
       at = next;
     }
     result.end = start + settled;
+    if (bytes.toString("utf8", settled).trim() !== "") result.unfinished = true;
   }
   return result;
 }

@@ -37,6 +37,16 @@ export function whileUnleased<T>(session: Session, action: () => Promise<T>): Pr
   return asBusy(session, turn);
 }
 
+/** Whether the session's lease is held. */
+export async function isLeased(session: Session): Promise<boolean> {
+  return (await lockHolder(leasePath(session))) !== null;
+}
+
+/** Whether a record may be on its way into the session's file. */
+export async function mayBeWriting(session: Session): Promise<boolean> {
+  return (await lockHolder(session.log.path)) !== null || isLeased(session);
+}
+
 /** A session's lease, as a lock. */
 interface LeaseLock extends Lock {
   /** Takes the lease again if its folder was deleted, and rejects if another process was first. */

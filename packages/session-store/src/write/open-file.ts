@@ -1,6 +1,9 @@
 import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { JsonlLog, LogWriter } from "@handrail/durable-file";
+import { unlessMissing } from "@handrail/basics";
+import { droppedTornRecord } from "../read/load.js";
+import type { OnWarning } from "../types.js";
 import type { Json } from "../format/json.js";
 import { type SessionRecord, statesMeta } from "../format/records.js";
 
@@ -18,11 +21,13 @@ export interface OpenFile {
 }
 
 /** Opens a session file for writing, and creates it if need be. Reads only its two ends. */
-export async function openFile(log: JsonlLog<SessionRecord>): Promise<OpenFile> {
-  const last = await log.findLast(statesMeta);
+export async function openFile(log: JsonlLog<SessionRecord>, warn: OnWarning): Promise<OpenFile> {
+  const [last, before] = await Promise.all([log.findLast(statesMeta), unlessMissing(stat(log.path))]);
   const writer = await log.openWriter();
   try {
     const { ino, size } = await stat(log.path);
+    // Opening ends an unfinished line, and that line either held a whole record or was torn.
+    if (before?.size && size > before.size && (await log.findLast(() => true))?.bytesAfter !== 0) warn(droppedTornRecord(log.path));
     const meta = JSON.stringify(last?.record.meta);
     return { writer, inode: ino, size, meta, bytesSinceMeta: last?.bytesAfter ?? size };
   } catch (error) {

@@ -45,9 +45,8 @@ export class SessionWriter {
   }
 
   async save({ messages, meta }: { messages: Json[]; meta?: Json }): Promise<void> {
-    const { log, warn } = this.#session;
     const file = await this.#open();
-    file.messages ??= messagesToJson((await loadSession(log, warn))?.messages ?? []);
+    file.messages ??= messagesToJson((await loadSession(this.#session))?.messages ?? []);
     await this.#write(file, planSave(file.messages, messages, meta === file.meta ? undefined : meta));
     file.messages = messages;
   }
@@ -76,7 +75,7 @@ export class SessionWriter {
       warn(`${log.path} was deleted while in use, and has been put back.`);
     }
     await this.close();
-    this.#file = await openFile(log);
+    this.#file = await openFile(log, warn);
     return this.#file;
   }
 
