@@ -98,6 +98,9 @@ importers:
       '@handrail/basics':
         specifier: workspace:^
         version: link:../../packages/basics
+      '@handrail/durable-file':
+        specifier: workspace:^
+        version: link:../../packages/durable-file
       '@handrail/git-runner':
         specifier: workspace:^
         version: link:../../packages/git-runner

@@ -2,21 +2,18 @@ import { resolve } from "node:path";
 import {
   Agent,
   type AgentOptions,
-  type Approver,
   type Conversation,
   isCommand,
   repair,
   runCommand,
+  type TurnIo,
 } from "@handrail/agent-core";
 import { type Settings, SetupError } from "@handrail/agent-core/settings";
 import type { Options, RepairOptions } from "./options.js";
 import type { View } from "./screen/view.js";
 
 /** How one piece of work is stopped, and who answers its questions. */
-interface Control {
-  signal: AbortSignal;
-  approve: Approver;
-}
+type Control = Pick<TurnIo, "approve" | "takeMessages"> & { signal: AbortSignal };
 
 /** An agent and its current conversation. This module loads the model libraries, so the modes import it late. */
 export class Session {
@@ -53,7 +50,7 @@ export class Session {
   /** Takes a prompt or a slash command, and says whether it succeeded. */
   async submit(line: string, control: Control): Promise<boolean> {
     const { agent, conversation, view } = this;
-    const io = { ...control, onEvent: view };
+    const io = this.#io(control);
     if (!isCommand(line)) {
       const result = await conversation.send(line, io);
       view({ type: "result", ...result });
@@ -72,10 +69,14 @@ export class Session {
 
   /** Repairs until the gate passes, and says whether it did. */
   async repair({ gate, maxAttempts, protectFiles }: RepairOptions, control: Control): Promise<boolean> {
-    const io = { ...control, onEvent: this.view };
+    const io = this.#io(control);
     const result = await repair(this.conversation, { gate, maxAttempts, protect: protectFiles, ...io });
     this.view({ type: "repair", ...result });
     return result.passed;
+  }
+
+  #io(control: Control): TurnIo {
+    return { ...control, onEvent: this.view, onOutput: (text) => this.view({ type: "output", text }) };
   }
 }
 
@@ -84,12 +85,10 @@ async function openConversation(agent: Agent, options: Options): Promise<Convers
   const id = options.resume ? await agent.findSession(options.resume) : (await agent.sessions())[0]?.id;
   if (id === undefined)
     throw new SetupError("There is no conversation to continue here. Start without --continue.");
-  return agent
-    .open({ id: options.fork ? await agent.fork(id) : id })
-    .catch((cause: NodeJS.ErrnoException) => {
-      if (cause.code !== "SESSION_BUSY") throw cause;
-      throw new SetupError(`Conversation ${id} is open in another process. Add --fork to go on in a copy.`, {
-        cause,
-      });
+  return agent.open(options.fork ? { copyOf: id } : { id }).catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== "SESSION_BUSY") throw cause;
+    throw new SetupError(`Conversation ${id} is open in another process. Add --fork to go on in a copy.`, {
+      cause,
     });
+  });
 }

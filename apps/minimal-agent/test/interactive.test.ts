@@ -1,16 +1,9 @@
-import { gitShim, isAlive, type ModelScript, startModelServer, tmpRepo, waitFor } from "@handrail/testkit";
+import { gitShim, isAlive, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { call } from "./app.js";
-import { openTerminal } from "./terminal.js";
+import { QUESTION, talk } from "./terminal.js";
 
 const [CTRL_C, CTRL_D, UP, LEFT] = ["\x03", "\x04", "\x1b[A", "\x1b[D"];
-const QUESTION = "and why: ";
-
-async function talk(script: ModelScript, env: NodeJS.ProcessEnv = {}, args: string[] = []) {
-  const repo = tmpRepo({ "a.txt": "one\n" });
-  const server = await startModelServer(script);
-  return { repo, server, ...openTerminal(args, { cwd: repo.dir, env: { ...server.env(), ...env } }) };
-}
 
 test("an edit is shown as a coloured diff without asking, and /undo takes it back", async () => {
   const edit = call("edit_file", { path: "a.txt", old_string: "one", new_string: "two" });
@@ -42,29 +35,6 @@ test("a command asks: no with a reason, yes, then always", async () => {
   await see("Done.");
   expect(repo.status()).toEqual(["?? b", "?? c", "?? d"]);
   expect(server.requests[1]?.results[0]).toContain(": not that one");
-});
-
-test("what is typed during a turn waits for the next prompt, and answers no question", async () => {
-  let typed = (): void => {};
-  const waiting = new Promise<void>((resolve) => {
-    typed = resolve;
-  });
-  const { repo, server, enter, see, type, raw } = await talk(async ({ prompt, step }) => {
-    await waiting;
-    return prompt === "Go" && step === 0
-      ? call("run_shell", { command: "touch ran" })
-      : { text: `Got ${prompt}.` };
-  });
-  await enter("Go");
-  await waitFor("the request", () => server.requests.length > 0);
-  type("y\r");
-  const printed = raw().length;
-  await waitFor("the spinner to move on", () => raw().slice(printed).split("\r").length > 3);
-  typed();
-  await see(QUESTION);
-  type("n\r");
-  await see("Got y.");
-  expect(repo.exists("ran")).toBe(false);
 });
 
 test("lines can be edited and recalled, and a paste is one prompt", async () => {

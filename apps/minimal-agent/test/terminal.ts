@@ -1,6 +1,16 @@
 import { stripVTControlCharacters } from "node:util";
-import { type ProgramOptions, startOnTerminal, waitFor } from "@handrail/testkit";
+import {
+  type ModelScript,
+  type ProgramOptions,
+  startModelServer,
+  startOnTerminal,
+  tmpRepo,
+  waitFor,
+} from "@handrail/testkit";
 import { BIN } from "./app.js";
+
+/** How every question ends. */
+export const QUESTION = "and why: ";
 
 interface Terminal {
   /** Every byte that the app sent. */
@@ -36,4 +46,12 @@ export function openTerminal(args: string[], { cwd, env }: ProgramOptions): Term
     },
     exitCode: finished.then(({ exitCode }) => exitCode),
   };
+}
+
+/** The app on a terminal, in a new repository, with a model that plays `script`. */
+export async function talk(script: ModelScript, env: NodeJS.ProcessEnv = {}, args: string[] = []) {
+  const repo = tmpRepo({ "a.txt": "one\n" });
+  const server = await startModelServer(script);
+  const place = { cwd: repo.dir, env: { ...server.env(), ...env } };
+  return { repo, server, place, ...openTerminal(args, place) };
 }

@@ -9,12 +9,14 @@ import { fleetTools } from "./background/tools.js";
 import { Conversation } from "./conversation.js";
 import { type DriftCheck, watchForDrift } from "./drift.js";
 import { findSession, listSessions, newSessionId, type SessionSummary } from "./history/catalogue.js";
+import { findRecordToInherit } from "./history/record.js";
 import { Session, type SessionStore } from "./history/session.js";
 import { connectModel, type Model } from "./model/model.js";
 import { type Place, type PlaceOptions, resolvePlace } from "./place.js";
 import { Queue } from "./queue.js";
 import { chooseModel } from "./settings/model-choice.js";
 import type { Settings } from "./settings/settings.js";
+import { BackgroundCommands } from "./tools/commands/background-commands.js";
 import { ToolExecutor } from "./tools/executor.js";
 
 const AUTO_GITIGNORE = { root: true, self: "self", off: false } as const;
@@ -35,6 +37,8 @@ export interface AgentOptions extends PlaceOptions {
 /** The agent of one workspace: its conversations and its background runs. */
 export class Agent {
   readonly fleet: Fleet;
+  /** The commands that the conversations have left running. They outlive those, and end with the agent. */
+  readonly background: BackgroundCommands;
   readonly #settings: Settings;
   readonly #place: Place;
   readonly #model: Model;
@@ -44,6 +48,8 @@ export class Agent {
   readonly #checkDrift: DriftCheck;
   readonly #steps = new Queue();
   readonly #open = new Set<Conversation>();
+  /** For each origin, the record that was last in use there. */
+  readonly #records = new Map<string | undefined, string>();
 
   /** Checks the set-up, or throws a SetupError. Runs no git and writes nothing. */
   static async create(options: AgentOptions): Promise<Agent> {
@@ -66,6 +72,7 @@ export class Agent {
       autoGitignore: AUTO_GITIGNORE[gitignore],
       onWarning: this.#warn,
     });
+    this.background = new BackgroundCommands({ redact: settings.redact, onNotice: this.#warn });
     this.fleet = new Fleet({
       workspace: place.workspace,
       runsDir,
@@ -85,10 +92,23 @@ export class Agent {
     return this.#store.prepare();
   }
 
-  /** A new conversation, or the one with this id. Throws SESSION_BUSY if another writer has it open. */
-  async open({ id, origin }: { id?: string; origin?: string } = {}): Promise<Conversation> {
-    const session = new Session(this.#store, id ?? newSessionId(), this.workspace);
-    if (id !== undefined) await session.load();
+  /**
+   * A new conversation, or the one with this `id`, or a copy of `copyOf` that is stored with its first prompt.
+   * Throws SESSION_BUSY if another writer has `id` open.
+   */
+  async open({
+    id,
+    copyOf,
+    origin,
+  }: {
+    id?: string;
+    copyOf?: string;
+    origin?: string;
+  } = {}): Promise<Conversation> {
+    const session = new Session(this.#store, id ?? newSessionId(), this.workspace, origin);
+    if (copyOf !== undefined) await session.copy(copyOf);
+    else if (id !== undefined) await session.load();
+    await this.#chooseRecord(session, origin);
     const conversation = this.#assemble(session, this.#place, { origin });
     this.#open.add(conversation);
     return conversation;
@@ -106,9 +126,10 @@ export class Agent {
 
   /** Copies a conversation, also one that is open elsewhere, and returns the copy's id. */
   async fork(id: string): Promise<string> {
-    const copy = newSessionId();
-    await this.#store.fork(id, copy);
-    return copy;
+    const copy = new Session(this.#store, newSessionId(), this.workspace);
+    await copy.copy(id);
+    await copy.keep().finally(() => copy.close());
+    return copy.id;
   }
 
   /** Makes a conversation go on with the named model. Throws a SetupError if the settings do not reach it. */
@@ -126,13 +147,25 @@ export class Agent {
     return this.fleet.waitForStarted({ signal });
   }
 
-  /** Stops and saves every turn and run. */
+  /** Stops and saves every turn and run, and ends the background commands. */
   async close(): Promise<void> {
     try {
       await Promise.all([...this.#open].map((conversation) => conversation.close()));
     } finally {
-      await this.fleet.close();
+      await Promise.all([this.background.close(), this.fleet.close()]);
     }
+  }
+
+  async #chooseRecord(session: Session, origin: string | undefined): Promise<void> {
+    if (session.isNew) {
+      const ours = [...this.#open].filter((other) => other.origin === origin).map(({ id }) => id);
+      const newcomer = { workspace: this.workspace, origin, ours, latest: this.#records.get(origin) };
+      // A store without our warnings: a stray file among the sessions is no news at every start.
+      const store: SessionStore = new FileSnapshotStore(this.#place.stateDir);
+      // A state directory that cannot be read holds nothing to go on from, and the first write reports it.
+      session.inherit(await findRecordToInherit(store, newcomer).catch(() => undefined));
+    }
+    this.#records.set(origin, session.record);
   }
 
   async #openForRun(id: string, place: Place, runId: string): Promise<Conversation> {
@@ -153,7 +186,7 @@ export class Agent {
     // A state directory may hold the workspace: `MINIMAL_AGENT_DIR=.`, or a run's worktree.
     const stateDir = isInside(place.stateDir, workspace) ? this.#store.sessionsDir : place.stateDir;
     const leaveOut = isInside(workspace, stateDir) ? [stateDir] : [];
-    const guard = new GitCommitGuard(workspace, { id: session.id, leaveOut });
+    const background = person ? this.background : new BackgroundCommands({ redact });
     const extraTools = person ? fleetTools(this.fleet, person.origin) : [];
     const conversation: Conversation = new Conversation({
       workspace,
@@ -161,13 +194,24 @@ export class Agent {
       origin: person?.origin,
       session,
       model: this.#modelOf(session),
-      guard,
-      executor: new ToolExecutor({ ...place, stateDir, guard, extraTools, redact, steps: this.#steps }),
+      equip: () => {
+        const guard = new GitCommitGuard(workspace, { id: session.record, leaveOut });
+        return new ToolExecutor({
+          ...place,
+          stateDir,
+          guard,
+          extraTools,
+          background,
+          redact,
+          steps: this.#steps,
+        });
+      },
+      chooseRecord: () => this.#chooseRecord(session, person?.origin),
       maxSteps: this.#maxSteps,
       redact,
       beforeTurn: async (tell) => person && this.fleet.announce(person.origin, tell),
       afterTurn: async (warn) => person && this.#checkDrift(warn),
-      onClose: () => this.#open.delete(conversation),
+      onClose: () => (person ? this.#open.delete(conversation) : background.close()),
     });
     return conversation;
   }

@@ -1,10 +1,12 @@
 import { messageOf } from "@handrail/basics";
 import type { GitCommitGuard } from "@handrail/commit-guard";
-import { noteMessage } from "./history/messages.js";
+import { noteMessage, userMessage } from "./history/messages.js";
+import { lastTurns, type PastTurn } from "./history/past-turns.js";
+import { ask } from "./model/ask.js";
 import type { Model } from "./model/model.js";
 import type { ToolExecutor } from "./tools/executor.js";
 import { offersOf } from "./tools/offers.js";
-import type { ApprovalRequest, Approver } from "./tools/tool.js";
+import type { ApprovalRequest, Approver, ToolResult } from "./tools/tool.js";
 import { beginTurn, type TurnSetting } from "./turn/begin.js";
 import { Context } from "./turn/context.js";
 import type { AgentEvent, TurnIo, TurnResult } from "./turn/events.js";
@@ -16,26 +18,28 @@ export interface ConversationParts extends TurnSetting {
   openStateDir: () => Promise<string>;
   origin: string | undefined;
   model: Model;
-  executor: ToolExecutor;
+  /** Makes the tools that work in the session's record. */
+  equip: () => ToolExecutor;
+  /** Settles which record a new session has. */
+  chooseRecord: () => Promise<void>;
   maxSteps: number;
   afterTurn: (warn: (text: string) => void) => Promise<void>;
-  onClose: () => void;
+  onClose: () => unknown;
 }
 
-/** One stored conversation with the model. Its id also names its commit-guard record. */
+/** One stored conversation with the model. */
 export class Conversation {
   readonly id: string;
   readonly workspace: string;
   readonly openStateDir: ConversationParts["openStateDir"];
   /** The app's name for where it takes place, such as a chat. Background runs report back to there. */
   readonly origin: string | undefined;
-  readonly guard: GitCommitGuard;
-  readonly executor: ToolExecutor;
   readonly redact: (text: string) => string;
   readonly #parts: ConversationParts;
   readonly #alwaysApproved = new Set<ApprovalRequest["kind"]>();
   readonly #heldNotes: string[] = [];
   readonly #closing = new AbortController();
+  #executor: ToolExecutor;
   #model: Model;
   #running: Promise<unknown> | undefined;
 
@@ -45,10 +49,18 @@ export class Conversation {
     this.openStateDir = parts.openStateDir;
     this.redact = parts.redact;
     this.origin = parts.origin;
-    this.guard = parts.guard;
-    this.executor = parts.executor;
+    this.#executor = parts.equip();
     this.#parts = parts;
     this.#model = parts.model;
+  }
+
+  get executor(): ToolExecutor {
+    return this.#executor;
+  }
+
+  /** The record of the agent's changes, which goes on from the conversation before this one. */
+  get guard(): GitCommitGuard {
+    return this.#executor.guard;
   }
 
   get modelName(): string {
@@ -57,7 +69,7 @@ export class Conversation {
 
   /** Runs one turn. Never throws. */
   async send(prompt: string, io: TurnIo): Promise<TurnResult> {
-    const { session, executor, maxSteps, redact, afterTurn } = this.#parts;
+    const { session, maxSteps, redact, afterTurn } = this.#parts;
     const { context, signal, emit } = this.#newContext(io);
     const warn = (text: string): void => emit({ type: "notice", text });
     const approve = this.#remembering(io.approve);
@@ -73,12 +85,15 @@ export class Conversation {
     try {
       const status = await this.#alone(async () => {
         signal.throwIfAborted();
-        await beginTurn(prompt, this.#parts, warn);
+        await this.#reviewRecord();
+        await beginTurn(prompt, this.#parts, this.guard, warn);
         return runSteps({
           prompt,
           session,
           context,
-          executor,
+          executor: this.#executor,
+          onOutput: io.onOutput,
+          takeMessages: io.takeMessages,
           maxSteps,
           signal,
           approve,
@@ -97,6 +112,29 @@ export class Conversation {
     } finally {
       await afterTurn(warn);
     }
+  }
+
+  /** Asks the model one question, with no tools and no history. Nothing is stored, and it works during a turn. */
+  async ask(
+    { system, prompt }: { system: string; prompt: string },
+    io: Pick<TurnIo, "signal">,
+  ): Promise<string> {
+    const messages = [userMessage(this.redact(prompt))];
+    return (await ask(this.#model, { system, messages, signal: this.#signalOf(io) })).text;
+  }
+
+  /** Runs a shell command of the person's own, and tells the model of it. */
+  async runForPerson(command: string, io: Pick<TurnIo, "signal" | "onOutput">): Promise<ToolResult> {
+    const result = await this.#executor.runForPerson(command, { ...io, signal: this.#signalOf(io) });
+    await this.tell(this.redact(`The person ran this command:\n$ ${command}\n${result.output}`));
+    return result;
+  }
+
+  /** The last turns, the oldest first. */
+  lastTurns(most: number): PastTurn[] {
+    return lastTurns(this.#parts.session.messages, most, (call) =>
+      this.redact(this.#executor.describe(call)),
+    );
   }
 
   /** Replaces what the model sees with a summary. False if there is nothing to summarise. */
@@ -122,7 +160,7 @@ export class Conversation {
     this.#closing.abort();
     await Promise.allSettled([this.#running]);
     await this.#parts.session.close();
-    this.#parts.onClose();
+    await this.#parts.onClose();
   }
 
   /** Runs what reads and extends the history, and refuses a second at the same time. */
@@ -140,8 +178,20 @@ export class Conversation {
     return running;
   }
 
+  /** Between opening and the first prompt, another process may have taken the same record over. */
+  async #reviewRecord(): Promise<void> {
+    const { session, chooseRecord, equip } = this.#parts;
+    if (!session.isNew || session.record === session.id) return;
+    await chooseRecord();
+    if (session.record !== this.guard.id) this.#executor = equip();
+  }
+
+  #signalOf({ signal }: Pick<TurnIo, "signal">): AbortSignal {
+    return AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]);
+  }
+
   #newContext(io: TurnIo): { context: Context; signal: AbortSignal; emit: (event: AgentEvent) => void } {
-    const signal = AbortSignal.any([this.#closing.signal, ...(io.signal ? [io.signal] : [])]);
+    const signal = this.#signalOf(io);
     const emit = (event: AgentEvent): void => io.onEvent?.(event);
     const context = new Context({
       session: this.#parts.session,
@@ -155,6 +205,7 @@ export class Conversation {
 
   #remembering(approve: Approver): Approver {
     return async (request, signal) => {
+      if (request.once) return approve(request, signal);
       if (this.#alwaysApproved.has(request.kind)) return { status: "approved" };
       const approval = await approve(request, signal);
       if (approval.status === "approved" && approval.always) this.#alwaysApproved.add(request.kind);

@@ -1,24 +1,39 @@
 import { clearScreenDown, createInterface, type Interface, moveCursor } from "node:readline";
 import { PassThrough } from "node:stream";
 import type { Screen } from "../screen/screen.js";
+import type { Completion } from "./complete.js";
+import { HISTORY_SIZE } from "./history.js";
 import { MARK_PASTES, Pastes } from "./paste.js";
+import { TypedAhead } from "./typed-ahead.js";
 
 const CTRL_C = "\x03";
 
-/** The person's keys, from the first prompt to the last. What they type during a turn waits for the next prompt. */
+interface Aids {
+  /** Earlier prompts, the latest first. */
+  history: string[];
+  complete(line: string): Promise<Completion>;
+  /** Told of each prompt and message that the person enters. */
+  onPrompt(line: string): void;
+}
+
+/** The person's keys, from the first prompt to the last. What they type during a turn waits until it is taken. */
 export class Keyboard {
   interruptedTwice = false;
   readonly #screen: Screen;
   readonly #pastes = new Pastes();
   readonly #closed = new AbortController();
-  readonly #history: string[] = [];
+  readonly #aids: Aids;
+  readonly #history: string[];
+  readonly #typedAhead = new TypedAhead(() => this.#suspend());
   #interrupt = new AbortController();
   #lastKeyInterrupted = false;
-  #typedAhead = "";
   #editor: PassThrough | undefined;
 
-  constructor(screen: Screen, stop: AbortSignal) {
+  constructor(screen: Screen, stop: AbortSignal, aids: Aids) {
     this.#screen = screen;
+    this.#aids = aids;
+    this.#history = aids.history.map((prompt) => this.#pastes.label(prompt));
+    screen.typed = () => this.#typedAhead.shown;
     this.#setRaw(true);
     process.stdin
       .setEncoding("utf8")
@@ -39,12 +54,24 @@ export class Keyboard {
     while (!this.#closed.signal.aborted) {
       const signal = this.nextInterrupt();
       const reading = this.ask("> ", signal, this.#history);
-      this.#type(this.#takeTypedAhead());
+      this.#type(this.#typedAhead.takeKeys());
       const line = await reading;
+      if (line) this.#aids.onPrompt(line);
       if (line !== undefined || !signal.aborted) return line;
       if (!this.#closed.signal.aborted) this.#screen.line("Press Ctrl-C again, or Ctrl-D, to exit.", "dim");
     }
     return undefined;
+  }
+
+  /** Takes the `wanted` lines that were entered during a turn, and shows that they have gone. */
+  async takeLines(wanted: (line: string) => boolean): Promise<string[]> {
+    return (await this.#typedAhead.takeLines(wanted)).map((line) => {
+      const text = this.#pastes.expand(line);
+      this.#screen.line(`» ${line}`, "bold");
+      this.#history.unshift(line);
+      this.#aids.onPrompt(text);
+      return text;
+    });
   }
 
   /** Reads one line, or undefined after Ctrl-D or `signal`. Keys typed earlier never answer it. */
@@ -58,13 +85,22 @@ export class Keyboard {
       terminal,
       prompt,
       history,
-      historySize: 1000,
+      historySize: HISTORY_SIZE,
+      completer: (start: string, done: (error: null, result: Completion) => void) =>
+        // If the agent could not start, that is reported elsewhere.
+        this.#aids.complete(start).then(
+          (result) => done(null, result),
+          () => done(null, [[], start]),
+        ),
       signal,
     });
     const line = new Promise<string | undefined>((resolve) =>
       editor.on("line", resolve).on("close", () => resolve(undefined)),
     );
-    editor.on("SIGTSTP", () => this.#suspend(editor));
+    editor.on("SIGTSTP", () => {
+      this.#suspend();
+      draw(editor);
+    });
     this.#editor = input;
     const release = this.#screen.pin({ draw: () => draw(editor), erase: () => erase(editor) });
 
@@ -93,7 +129,7 @@ export class Keyboard {
   }
 
   #onInterrupt(): void {
-    this.#typedAhead = "";
+    this.#typedAhead.clear();
     this.#editor = undefined;
     this.#interrupt.abort();
     this.#interrupt = new AbortController();
@@ -105,25 +141,18 @@ export class Keyboard {
   /** The editor gets keys up to the end of its line, and the rest wait. */
   #type(keys: string): void {
     const [line = ""] = (this.#editor && /^[^\r\n]*(\r\n?|\n)?/.exec(keys)) ?? [];
-    this.#typedAhead += keys.slice(line.length);
+    this.#typedAhead.type(keys.slice(line.length));
     // Given several characters at once, the editor puts them at the end of the line and not at the cursor.
     for (const key of line) this.#editor?.write(key);
     if (/[\r\n]/.test(line)) this.#editor = undefined;
   }
 
   /** Ctrl-Z stops the whole job, as the terminal would: under `npm start` we are not its only process. */
-  #suspend(editor: Interface): void {
+  #suspend(): void {
     if (process.platform === "win32") return;
     this.#setRaw(false);
     process.kill(0, "SIGTSTP");
     this.#setRaw(true);
-    draw(editor);
-  }
-
-  #takeTypedAhead(): string {
-    const keys = this.#typedAhead;
-    this.#typedAhead = "";
-    return keys;
   }
 
   #setRaw(raw: boolean): void {

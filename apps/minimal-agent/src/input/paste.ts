@@ -14,13 +14,13 @@ export class Pastes {
     let input = this.#unfinished + chunk;
     // A terminal without the marks sends a paste in one piece, as no typist could.
     const unmarked = /^([^/\p{Cc}][^\p{Cc}]*[\r\n]+[\t\P{Cc}][\t\r\n\P{Cc}]*?)([\r\n]?)$/u.exec(input);
-    if (unmarked) return this.#label(unmarked[1] ?? "") + unmarked[2];
+    if (unmarked) return this.label(unmarked[1] ?? "") + unmarked[2];
 
     let keys = "";
     for (let start = input.indexOf(START); start >= 0; start = input.indexOf(START)) {
       const end = input.indexOf(END, start);
       if (end < 0) break;
-      keys += input.slice(0, start) + this.#label(input.slice(start + START.length, end));
+      keys += input.slice(0, start) + this.label(input.slice(start + START.length, end));
       input = input.slice(end + END.length);
     }
     const open = input.includes(START) ? input.indexOf(START) : startOfCutMark(input);
@@ -33,7 +33,8 @@ export class Pastes {
     return line.replace(/\[paste \d+: \d+ lines?\]/g, (label) => this.#texts.get(label) ?? label);
   }
 
-  #label(pasted: string): string {
+  /** The text itself if the editor can take it, or else a label for it. */
+  label(pasted: string): string {
     if (pasted.length < 500 && !/\p{Cc}/u.test(pasted)) return pasted;
     const text = pasted.replace(/\r\n?/g, "\n");
     const lines = text.trimEnd().split("\n").length;

@@ -21,7 +21,8 @@ export async function runHeadless(
     ? printJson
     : textView(answer, watched ? answer : new Screen(process.stderr));
   const approve: Approver = async ({ kind }) => {
-    if (options.yes || kind === "edit") return { status: "approved" };
+    if (kind === "hunk") return { status: "denied", reason: "nobody is here to pick hunks." };
+    if (options.yes || kind === "edit" || kind === "presumed") return { status: "approved" };
     view({ type: "notice", text: "Commands run only with --yes." });
     return { status: "denied", reason: NEEDS_YES };
   };

@@ -28,14 +28,16 @@ interface Pinned {
 export class Screen {
   /** Whether it is a terminal that can redraw. */
   readonly live: boolean;
-  /** What the spinner says is going on. */
-  activity = "";
+  /** What the spinner says is going on, and the last lines that it printed. */
+  activity: { description: string; tail(): string[] } | undefined;
+  /** What the person has typed meanwhile, to show below the spinner. */
+  typed: () => string[] = () => [];
   readonly #stream: NodeJS.WriteStream;
   readonly #coloured: boolean;
   #pinned: Pinned | undefined;
   #askedAbout: string | undefined;
   #inLine = false;
-  #spinnerShown = false;
+  #spinnerRows = 0;
   #quietSince = 0;
 
   constructor(stream: NodeJS.WriteStream) {
@@ -117,18 +119,28 @@ export class Screen {
 
   #spin(): void {
     const elapsed = performance.now() - this.#quietSince;
-    if (this.#pinned || elapsed < (this.#inLine ? QUIET_MS.inLine : QUIET_MS.betweenLines)) return;
+    const typed = this.typed();
+    const quiet = this.#inLine ? QUIET_MS.inLine : typed.length > 0 ? 0 : QUIET_MS.betweenLines;
+    if (this.#pinned || (elapsed < quiet && this.#spinnerRows === 0)) return;
     this.endLine();
+    const width = this.#stream.columns || 80;
     const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
-    // Wrapping is off while it is drawn, so it never takes more than the one row that is erased.
-    this.#stream.write(
-      `\r\x1b[K\x1b[?7l${frame} ${Math.floor(elapsed / 1000)}s ${printable(this.activity)}\x1b[?7h`,
-    );
-    this.#spinnerShown = true;
+    const rows = [
+      `${frame} ${Math.floor(elapsed / 1000)}s ${this.activity?.description ?? ""}`,
+      ...(this.activity?.tail() ?? []).map((line) => `  │ ${line.slice(0, width)}`),
+      ...typed.map((line) => `» ${line.slice(3 - width)}`),
+    ].slice(1 - Math.max(2, this.#stream.rows || 24));
+    // Wrapping is off while they are drawn, so they take just the rows that are erased.
+    this.#stream.write(`${this.#eraseSpinner()}\x1b[?7l${printable(rows.join("\n"))}\x1b[?7h`);
+    this.#spinnerRows = rows.length;
   }
 
   #hideSpinner(): void {
-    if (this.#spinnerShown) this.#stream.write("\r\x1b[K");
-    this.#spinnerShown = false;
+    if (this.#spinnerRows > 0) this.#stream.write(this.#eraseSpinner());
+    this.#spinnerRows = 0;
+  }
+
+  #eraseSpinner(): string {
+    return `\r\x1b[K${"\x1b[A\x1b[K".repeat(Math.max(0, this.#spinnerRows - 1))}`;
   }
 }

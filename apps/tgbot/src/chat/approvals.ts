@@ -24,6 +24,9 @@ const QUESTIONS: Record<ApprovalRequest["kind"], string> = {
   shell: "Run this command?",
   edit: "Make this edit? There is no undo here.",
   unattended: "Start this? It will run commands without asking.",
+  discard: "Run this command? It discards uncommitted work of yours, which /undo brings back.",
+  presumed: "These changed while a command ran, so they may be yours. Go on?",
+  hunk: "Commit this hunk?",
 };
 
 const CHOICES = {

@@ -1,6 +1,7 @@
 import { messageOf } from "@handrail/basics";
 import { commitCommand, diffCommand, redoCommand, undoCommand } from "./changes.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
+import { psCommand } from "./ps.js";
 import { repairCommand } from "./repair.js";
 import { applyCommand, bgCommand, discardCommand, runsCommand } from "./runs.js";
 import { scheduleCommand } from "./schedule.js";
@@ -33,6 +34,7 @@ export const COMMANDS: readonly Command[] = [
   applyCommand,
   discardCommand,
   scheduleCommand,
+  psCommand,
   newCommand,
   sessionsCommand,
   resumeCommand,

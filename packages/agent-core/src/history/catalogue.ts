@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isInside } from "@handrail/basics";
 import { SetupError } from "../settings/setup-error.js";
-import type { SessionStore } from "./session.js";
+import type { SessionMeta, SessionStore } from "./session.js";
 
 /** A stored conversation. */
 export interface SessionSummary {
@@ -15,14 +15,22 @@ export function newSessionId(): string {
   return randomBytes(4).toString("hex");
 }
 
-/** The person's conversations in a workspace, the newest first. Those of background runs are left out. */
+/** The person's conversations in a workspace that have had a prompt, the newest first. */
 export async function listSessions(store: SessionStore, workspace: string): Promise<SessionSummary[]> {
+  return (await storedIn(store, workspace)).flatMap(({ id, meta: { title }, updatedAt }) =>
+    title ? [{ id, title, updatedAt }] : [],
+  );
+}
+
+/** What is stored of a workspace's conversations, the newest first. Those of background runs are left out. */
+export async function storedIn(
+  store: SessionStore,
+  workspace: string,
+): Promise<{ id: string; meta: SessionMeta; updatedAt: Date }[]> {
   // A state directory in the workspace moves with it, so the stored paths say nothing there.
   const allOurs = isInside(workspace, store.rootDir);
   return (await store.list()).flatMap(({ id, meta, updatedAt }) =>
-    meta?.title && !meta.runId && (allOurs || meta.workspace === workspace)
-      ? [{ id, title: meta.title, updatedAt }]
-      : [],
+    meta && !meta.runId && (allOurs || meta.workspace === workspace) ? [{ id, meta, updatedAt }] : [],
   );
 }
 

@@ -18,6 +18,10 @@ export function noteMessage(text: string): ModelMessage {
   return userMessage(`${NOTE_START}${text}\n</handrail-note>`);
 }
 
+export function isNote(message: ModelMessage): boolean {
+  return message.role === "user" && textOf(message).startsWith(NOTE_START);
+}
+
 export function resultMessage(
   { toolCallId, toolName }: Pick<ToolCallPart, "toolCallId" | "toolName">,
   type: "text" | "error-text",
@@ -63,8 +67,6 @@ export function unansweredCalls(messages: readonly ModelMessage[]): ToolCallPart
 
 /** Whether the last turn was stopped, failed or died before the model's last answer. */
 export function endsMidTurn(messages: readonly ModelMessage[]): boolean {
-  const last = messages.findLast(
-    (message) => message.role !== "user" || !textOf(message).startsWith(NOTE_START),
-  );
+  const last = messages.findLast((message) => !isNote(message));
   return last !== undefined && last.role !== "assistant";
 }

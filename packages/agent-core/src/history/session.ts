@@ -1,5 +1,6 @@
 import type { FileSnapshotStore, SessionLease } from "@handrail/session-store";
 import type { ModelMessage } from "ai";
+import { wellFormed } from "../model/well-formed.js";
 import { INTERRUPTED, resultMessage, unansweredCalls } from "./messages.js";
 import type { Window } from "./request.js";
 
@@ -20,6 +21,10 @@ export interface SessionMeta {
   model?: { name: string; replaces: string };
   /** The background run that this is the conversation of. */
   runId?: string;
+  /** The id under which commit-guard records its changes. Default: the session's own. */
+  record?: string;
+  /** The app's name for where it began, such as a chat. */
+  origin?: string;
 }
 
 export type SessionStore = FileSnapshotStore<ModelMessage, SessionMeta>;
@@ -32,14 +37,16 @@ export class Session {
   #messages: ModelMessage[] = [];
   #meta: SessionMeta;
   #lease: SessionLease<ModelMessage, SessionMeta> | undefined;
+  #state: "new" | "unsaved copy" | "stored" = "new";
 
   constructor(
     store: SessionStore,
     readonly id: string,
     workspace: string,
+    origin?: string,
   ) {
     this.#store = store;
-    this.#meta = { version: VERSION, title: "", workspace, window: { from: 0, reasoningFrom: 0 } };
+    this.#meta = { version: VERSION, title: "", workspace, origin, window: { from: 0, reasoningFrom: 0 } };
   }
 
   get messages(): readonly ModelMessage[] {
@@ -50,29 +57,46 @@ export class Session {
     return this.#meta;
   }
 
+  get record(): string {
+    return this.#meta.record ?? this.id;
+  }
+
+  /** Whether it holds nothing yet. */
+  get isNew(): boolean {
+    return this.#state === "new";
+  }
+
+  /** Sets the record of a new session. It is stored with the first write. */
+  inherit(record: string | undefined): void {
+    this.#meta = { ...this.#meta, record };
+  }
+
   /** Takes the lease and reads what is stored. Throws SESSION_BUSY if another writer has it. */
   async load(): Promise<void> {
     this.#lease = await this.#store.open(this.id);
     try {
-      const stored = await this.#store.load(this.id);
-      if (stored?.meta && stored.meta.version !== VERSION) {
-        throw new Error(
-          `Session ${this.id} was written by a newer release or another program, and was left as it is.`,
-        );
-      }
-      this.#messages = stored?.messages ?? [];
-      const { window } = stored?.meta ?? this.#meta;
-      // Damaged lines that were skipped must not push the window past the end, where it would hide new prompts.
-      this.#meta = {
-        ...this.#meta,
-        ...stored?.meta,
-        window: { ...window, from: Math.min(window.from, this.#messages.length) },
-      };
+      if (await this.#read(this.id)) this.#state = "stored";
       await this.answerInterruptedCalls();
     } catch (error) {
       await this.close();
       throw error;
     }
+  }
+
+  /** Reads another session, also one that is open elsewhere. Nothing is written until {@link keep}. */
+  async copy(source: string): Promise<void> {
+    if (!(await this.#read(source))) throw new Error(`There is no session "${source}" to copy.`);
+    this.#state = "unsaved copy";
+    this.inherit(this.#meta.record ?? source);
+    await this.answerInterruptedCalls();
+  }
+
+  /** Stores a copy, and from then on all that is added to it. */
+  async keep(): Promise<void> {
+    if (this.#state !== "unsaved copy") return;
+    this.#lease ??= await this.#store.open(this.id);
+    await this.#lease.save({ messages: this.#messages, meta: this.#meta });
+    this.#state = "stored";
   }
 
   /** Gives a result to each call that a crash left without one. None of them is run again. */
@@ -84,19 +108,40 @@ export class Session {
 
   async append(...messages: ModelMessage[]): Promise<void> {
     if (messages.length === 0) return;
-    if (!this.#lease) await this.update({});
-    await this.#lease?.append(messages);
+    if (this.isNew) await this.update({});
+    if (this.#state === "stored") await this.#lease?.append(wellFormed(messages));
     this.#messages.push(...messages);
   }
 
   async update(changes: Partial<SessionMeta>): Promise<void> {
     const meta = { ...this.#meta, ...changes };
-    this.#lease ??= await this.#store.open(this.id);
-    await this.#lease.setMeta(meta);
+    if (this.#state !== "unsaved copy") {
+      this.#lease ??= await this.#store.open(this.id);
+      await this.#lease.setMeta(meta);
+      this.#state = "stored";
+    }
     this.#meta = meta;
   }
 
   async close(): Promise<void> {
     await this.#lease?.close();
+  }
+
+  /** Whether there was such a session. */
+  async #read(id: string): Promise<boolean> {
+    const stored = await this.#store.load(id);
+    if (stored?.meta && stored.meta.version !== VERSION)
+      throw new Error(
+        `Session ${id} was written by a newer release or another program, and was left as it is.`,
+      );
+    this.#messages = stored?.messages ?? [];
+    const { window } = stored?.meta ?? this.#meta;
+    // Damaged lines that were skipped must not push the window past the end, where it would hide new prompts.
+    this.#meta = {
+      ...this.#meta,
+      ...stored?.meta,
+      window: { ...window, from: Math.min(window.from, this.#messages.length) },
+    };
+    return stored !== null;
   }
 }

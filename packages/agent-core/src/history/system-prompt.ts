@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { isInside } from "@handrail/basics";
+import { exists, isInside } from "@handrail/basics";
 import { foldersFromCheckoutRoot } from "../paths.js";
 import { readTextFile } from "../settings/text-file.js";
 
@@ -17,16 +17,21 @@ const RULES = `A person works in this folder too, and may have uncommitted chang
 
 /** Holds nothing that changes, such as a clock: providers cache it, and bind the model's reasoning to it. */
 export async function buildSystemPrompt(workspace: string, warn: (text: string) => void): Promise<string> {
-  const instructions = await readInstructions(workspace, warn);
+  const name = (await exists(join(workspace, "AGENTS.md")).catch(() => true)) ? "AGENTS.md" : "CLAUDE.md";
+  const instructions = await readInstructions(workspace, name, warn);
   return [
     `You are a coding agent. Your workspace is ${workspace}, on ${process.platform}; paths are relative to it.`,
     RULES,
-    ...(instructions.trim() ? [`The workspace's AGENTS.md:\n\n${instructions}`] : []),
+    ...(instructions.trim() ? [`The workspace's ${name}:\n\n${instructions}`] : []),
   ].join("\n\n");
 }
 
-async function readInstructions(workspace: string, warn: (text: string) => void): Promise<string> {
-  const path = join(workspace, "AGENTS.md");
+async function readInstructions(
+  workspace: string,
+  name: string,
+  warn: (text: string) => void,
+): Promise<string> {
+  const path = join(workspace, name);
   try {
     const [checkout = workspace] = await foldersFromCheckoutRoot(workspace);
     // A cloned repository must not get a file from elsewhere on this machine sent to the model.

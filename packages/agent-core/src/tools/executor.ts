@@ -2,7 +2,10 @@ import type { GitCommitGuard } from "@handrail/commit-guard";
 import { z } from "zod";
 import { Queue } from "../queue.js";
 import { oneLine } from "../wording.js";
+import { shellOutputTool, shellStopTool } from "./background-shell.js";
+import { BackgroundCommands } from "./commands/background-commands.js";
 import { type CommandRules, findRefusal } from "./commands/check.js";
+import { type CommandHost, runToEnd } from "./commands/run.js";
 import { editFileTool } from "./edit-file.js";
 import { describeFailure } from "./failure.js";
 import { SeenLines } from "./files/seen.js";
@@ -14,8 +17,10 @@ import { runShellTool } from "./run-shell.js";
 import { runTestsTool } from "./run-tests.js";
 import { searchTool } from "./search.js";
 import { localShell, type Shell } from "./shell.js";
-import type { Approver, Tool, ToolContext, ToolResult } from "./tool.js";
+import type { Tool, ToolContext, ToolResult } from "./tool.js";
 import { writeFileTool } from "./write-file.js";
+
+const PERSONS_SECONDS = 3600;
 
 /** What a {@link ToolExecutor} works on, and what it must leave alone. */
 export interface ExecutorOptions {
@@ -32,6 +37,8 @@ export interface ExecutorOptions {
   /** What hides keys from the model. A line that it changes is never overwritten. */
   redact?: (text: string) => string;
   extraTools?: readonly Tool[];
+  /** Where `run_shell` puts a command that runs on. Whoever made it closes it. */
+  background?: BackgroundCommands;
   /** Shared by the executors of one workspace. Outside a repository, no commit guard makes their steps take turns. */
   steps?: Queue;
 }
@@ -42,6 +49,8 @@ interface ToolCall {
   input: unknown;
 }
 
+type CallIo = Pick<ToolContext, "approve" | "onOutput"> & { signal?: AbortSignal };
+
 interface StepOptions {
   paths?: string[];
   signal?: AbortSignal;
@@ -51,22 +60,27 @@ interface StepOptions {
 /** Runs the model's tool calls in one workspace. */
 export class ToolExecutor {
   readonly tools: readonly Tool[];
+  readonly guard: GitCommitGuard;
   readonly #rules: CommandRules;
   readonly #writes = new Queue();
   readonly #steps: Queue;
   readonly #seen: SeenLines;
+  readonly #commands: CommandHost;
 
   constructor(options: ExecutorOptions) {
     const { guard, shell = localShell(), protectedRoots = [], sourceCheckout, extraTools = [] } = options;
     const workspace = new Workspace(options.workspace, options.stateDir);
     const cwd = workspace.root;
+    this.guard = guard;
     this.#steps = options.steps ?? new Queue();
     const ownCode = shell.local && sourceCheckout ? [sourceCheckout] : [];
     this.#rules = { cwd, guard, protectedRoots: [...protectedRoots, ...ownCode] };
 
-    this.#seen = new SeenLines(options.redact ?? ((text) => text));
+    const { redact = (text: string) => text, background = new BackgroundCommands({ redact }) } = options;
+    this.#seen = new SeenLines(redact);
     const files = { workspace, seen: this.#seen, canUndo: () => guard.inRepository() };
-    const commands = { cwd, shell, check: this.checkShell.bind(this) };
+    const commands = { cwd, shell, background, redact, check: this.checkShell.bind(this) };
+    this.#commands = commands;
     this.tools = [
       readFileTool(files),
       listFilesTool(workspace),
@@ -74,6 +88,8 @@ export class ToolExecutor {
       writeFileTool(files),
       editFileTool(files),
       runShellTool(commands),
+      shellOutputTool(background),
+      shellStopTool(background),
       runTestsTool(commands),
       gitCommitTool(guard),
       ...extraTools,
@@ -92,8 +108,8 @@ export class ToolExecutor {
   }
 
   /** Runs a call. Never throws: every failure is a result that the model can act on. */
-  async execute(call: ToolCall, io: { signal?: AbortSignal; approve: Approver }): Promise<ToolResult> {
-    const { signal = new AbortController().signal, approve } = io;
+  async execute(call: ToolCall, io: CallIo): Promise<ToolResult> {
+    const { signal = new AbortController().signal, approve, onOutput } = io;
     let changed: string[] = [];
     const step: ToolContext["step"] = (action, options) => {
       const onChanged = (paths: string[]): void => {
@@ -102,10 +118,17 @@ export class ToolExecutor {
       };
       return this.step(action, { ...options, signal, onChanged });
     };
-    const result = await this.#run(call, { signal, approve, step }).catch((error) =>
+    const result = await this.#run(call, { signal, approve, onOutput, step }).catch((error) =>
       describeFailure(error, signal),
     );
     return { ...(changed.length > 0 && { changed }), ...result, summary: oneLine(result.summary) };
+  }
+
+  /** Runs a command that the person typed. No guard checks it, and what it changes is theirs. Never throws. */
+  runForPerson(command: string, io: Pick<ToolContext, "signal" | "onOutput">): Promise<ToolResult> {
+    return runToEnd({ command, seconds: PERSONS_SECONDS }, this.#commands, io).catch((error) =>
+      describeFailure(error, io.signal),
+    );
   }
 
   /** Runs a mutation as a commit-guard step. Outside a repository it only waits its turn. */

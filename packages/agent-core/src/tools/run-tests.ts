@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { z } from "zod";
-import { type CommandHost, runJob, timeoutSchema } from "./commands/run.js";
+import { type CommandHost, runJob } from "./commands/run.js";
 import { findTestCommand } from "./commands/test-command.js";
 import { defineTool, type Tool } from "./tool.js";
 
@@ -12,7 +12,12 @@ export function runTestsTool(host: CommandHost): Tool {
       "Run the project's tests. The command is found from package.json, Cargo.toml, a Makefile and the like.",
     schema: z.object({
       command: z.string().optional().describe("A command to run instead, such as one for a single test file"),
-      timeout_seconds: timeoutSchema(600),
+      timeout_seconds: z
+        .number()
+        .positive()
+        .max(3600)
+        .default(600)
+        .describe("The command is ended after this long"),
     }),
     describe: ({ command }) => command ?? "",
     async run({ command, timeout_seconds }, context) {

@@ -1,35 +1,53 @@
-import { exists } from "@handrail/basics";
-import { type RunResult, runProcess } from "@handrail/process-tree";
+import { commandEnv, type RunResult, runProcess } from "@handrail/process-tree";
 import { SECRET_NAMES } from "../settings/settings.js";
+import { findBash } from "./commands/find-bash.js";
+
+/** How one command is run. */
+export interface ShellOptions {
+  cwd: string;
+  timeoutMs: number;
+  /** Past this, a stream keeps its head and tail. */
+  maxOutputBytes: number;
+  signal: AbortSignal;
+  /** Gets all output as it comes. */
+  onOutput?: (text: string, stream: "stdout" | "stderr") => void;
+}
 
 /** Where commands run. A sandbox or a remote machine can stand in for the local one. */
 export interface Shell {
   /** Whether its commands can reach this machine's files. */
   local: boolean;
-  /** Runs a command to its end with stdin closed. Past `maxOutputBytes`, a stream keeps its head and tail. */
-  run(
-    command: string,
-    options: { cwd: string; timeoutMs: number; maxOutputBytes: number; signal: AbortSignal },
-  ): Promise<RunResult>;
+  /** Runs a command to its end with stdin closed. */
+  run(command: string, options: ShellOptions): Promise<RunResult>;
 }
 
 /** Nobody is there to type a password or close an editor. */
 const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
 
-/** This machine's shell. Its commands get `env` without the model keys and the bot token. */
+const NO_BASH = "\n[There is no bash here, so this ran in /bin/sh. Write POSIX sh.]";
+
+/** This machine's shell. Its commands get `env` without the model keys, the bot token, and `GIT_DIR` and its kin. */
 export function localShell(env: NodeJS.ProcessEnv = process.env): Shell {
   return {
     local: true,
     async run(command, options) {
-      const harmless = Object.entries(env).filter(([name]) => !SECRET_NAMES.includes(name));
+      const harmless = Object.entries(commandEnv(env)).filter(([name]) => !SECRET_NAMES.includes(name));
       const childEnv = { ...Object.fromEntries(harmless), ...UNATTENDED };
-      return runProcess(await findShell(), ["-c", command], { ...options, env: childEnv });
+      const bash = await findBash(env);
+      if (process.platform === "win32") return runOnWindows(bash, command, { ...options, env: childEnv });
+      const result = await runProcess(bash ?? "/bin/sh", ["-c", command], { ...options, env: childEnv });
+      return bash || !result.exitCode ? result : { ...result, stderr: result.stderr + NO_BASH };
     },
   };
 }
 
-/** Models write bash. On Windows it comes with git. */
-async function findShell(): Promise<string> {
-  if (process.platform === "win32") return "bash";
-  return (await exists("/bin/bash")) ? "/bin/bash" : "/bin/sh";
+/** Git's bash halves the backslashes of an argument and cuts a long one, but takes a variable as it is. */
+function runOnWindows(
+  bash: string | undefined,
+  command: string,
+  options: ShellOptions & { env: NodeJS.ProcessEnv },
+): Promise<RunResult> {
+  if (!bash) throw new Error("Found no bash to run commands in. Install Git for Windows, which brings one.");
+  const env = { ...options.env, HANDRAIL_COMMAND: command };
+  return runProcess(bash, ["-c", 'eval "unset HANDRAIL_COMMAND; $HANDRAIL_COMMAND"'], { ...options, env });
 }

@@ -16,7 +16,10 @@ export interface ToolResult {
 /** A question to the person, asked before anything is done. */
 export interface ApprovalRequest {
   tool: string;
-  kind: "shell" | "edit" | "unattended";
+  /** "discard" is a command that takes the person's uncommitted work. "presumed" and "hunk" come from slash commands. */
+  kind: "shell" | "edit" | "unattended" | "discard" | "presumed" | "hunk";
+  /** An earlier "always" does not answer it, and none is offered. */
+  once?: true;
   /** What will happen. For "shell" it is the whole command, which can have several lines. */
   description: string;
   diff?: string;
@@ -32,6 +35,8 @@ export type Approver = (request: ApprovalRequest, signal: AbortSignal) => Promis
 export interface ToolContext {
   signal: AbortSignal;
   approve: Approver;
+  /** Gets a command's output as it comes. */
+  onOutput?: (text: string) => void;
   /** Runs a mutation as a commit-guard step. `paths` narrows it to those workspace-relative files. */
   step<T>(action: () => Promise<T>, options?: { paths?: string[] }): Promise<T>;
 }

@@ -9,7 +9,6 @@ import { oneLine, shorten } from "../wording.js";
 export interface TurnSetting {
   workspace: string;
   session: Session;
-  guard: GitCommitGuard;
   redact: (text: string) => string;
   /** Runs before each prompt is stored, and passes on what the model has yet to hear. */
   beforeTurn: (tell: (text: string) => Promise<void>) => Promise<void>;
@@ -18,12 +17,14 @@ export interface TurnSetting {
 /** Stores a prompt after all that the model must know first, and starts a new undo unit. */
 export async function beginTurn(
   prompt: string,
-  { workspace, session, guard, redact, beforeTurn }: TurnSetting,
+  { workspace, session, redact, beforeTurn }: TurnSetting,
+  guard: GitCommitGuard,
   warn: (text: string) => void,
 ): Promise<void> {
   const tell = (text: string): Promise<void> => session.append(noteMessage(text));
   if (prompt.trim() === "") throw new Error("The prompt is empty.");
 
+  await session.keep();
   if (session.meta.system === undefined) {
     const system = await buildSystemPrompt(workspace, warn);
     await session.update({ system, workspace, title: shorten(oneLine(redact(prompt)), 60) });

@@ -19,6 +19,10 @@ export interface TurnIo {
   signal?: AbortSignal;
   onEvent?: (event: AgentEvent) => void;
   approve: Approver;
+  /** Gets the output of the running command as it comes, with keys hidden. */
+  onOutput?: (text: string) => void;
+  /** Hands over what the person has written since the last call of it. Asked before each tool call. */
+  takeMessages?: () => Promise<string[]>;
 }
 
 /** Tokens, summed over a turn's requests. */

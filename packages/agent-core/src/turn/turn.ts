@@ -1,13 +1,14 @@
-import { noteMessage, resultMessage, UNFINISHED } from "../history/messages.js";
+import { noteMessage, resultMessage, UNFINISHED, userMessage } from "../history/messages.js";
 import type { Session } from "../history/session.js";
 import type { Answer, ToolCall } from "../model/ask.js";
 import type { ToolExecutor } from "../tools/executor.js";
 import type { Approver, ToolResult } from "../tools/tool.js";
 import type { Context } from "./context.js";
-import type { AgentEvent, TurnResult } from "./events.js";
+import type { AgentEvent, TurnIo, TurnResult } from "./events.js";
 
 const CUT_SHORT = {
-  length: 'The model\'s answer was cut off at its length limit. Say "continue", or ask for less at once.',
+  length:
+    'The model\'s answer was cut off at its length limit. Say "continue", ask for less at once, or raise AI_MAX_OUTPUT_TOKENS.',
   "content-filter": "The provider's content filter stopped the model's answer. Put the request another way.",
 };
 
@@ -18,11 +19,18 @@ const CALL_CUT_OFF: ToolResult = {
   output: "This call was not run: your answer was cut off before its end. Do the work in smaller pieces.",
 };
 
+const OVERTAKEN: ToolResult = {
+  status: "refused",
+  summary: "not run: your message goes first",
+  output:
+    "This call was not run: the person wrote to you first. Read their message, then call again if it still fits.",
+};
+
 const REDACTED =
   "[Keys are shown as [redacted]. The real text holds the key: never write that word in its place.]";
 const NOT_RUN = "This call was not run: the person stopped the turn.";
 
-interface Turn {
+interface Turn extends Pick<TurnIo, "onOutput" | "takeMessages"> {
   prompt: string;
   session: Session;
   context: Context;
@@ -43,8 +51,7 @@ export async function runSteps(turn: Turn): Promise<Extract<TurnResult["status"]
     if (message) await turn.session.append(message);
     if (calls.length === 0 && cutShortBy) throw new Error(CUT_SHORT[cutShortBy]);
     if (calls.length === 0) return "done";
-    for (const call of calls)
-      await runCall(call, turn, cutShortBy !== undefined && typeof call.input === "string");
+    await runCalls(calls, turn, cutShortBy !== undefined);
     turn.signal.throwIfAborted();
   }
   return "step-limit";
@@ -53,10 +60,13 @@ export async function runSteps(turn: Turn): Promise<Extract<TurnResult["status"]
 async function nextAnswer({ prompt, session, context, signal, emit, progress }: Turn): Promise<Answer> {
   progress.text = "";
   try {
-    return await context.nextAnswer(prompt, (text) => {
+    const answer = await context.nextAnswer(prompt, (text) => {
       progress.text += text;
       emit({ type: "text", text });
     });
+    // A request that was tried again may have streamed a broken half first.
+    progress.text = answer.text;
+    return answer;
   } catch (error) {
     // The person has read this much, and their next prompt may speak of it.
     if (signal.aborted && progress.text.trim())
@@ -65,17 +75,33 @@ async function nextAnswer({ prompt, session, context, signal, emit, progress }: 
   }
 }
 
+/** Once the person has written, no further call runs: the model made them without knowing of it. */
+async function runCalls(calls: ToolCall[], turn: Turn, cutShort: boolean): Promise<void> {
+  const written: string[] = [];
+  const listen = async (): Promise<void> => {
+    if (!turn.signal.aborted) written.push(...((await turn.takeMessages?.()) ?? []));
+  };
+  for (const call of calls) {
+    await listen();
+    const cutOff = cutShort && typeof call.input === "string";
+    await runCall(call, turn, cutOff ? CALL_CUT_OFF : written.length > 0 ? OVERTAKEN : undefined);
+  }
+  await listen();
+  await turn.session.append(...written.map(userMessage));
+}
+
+/** With `instead`, the call gets that result and does not run. */
 async function runCall(
   call: ToolCall,
-  { session, executor, signal, approve, emit, redact, progress }: Turn,
-  cutOff: boolean,
+  { session, executor, signal, approve, onOutput, emit, redact, progress }: Turn,
+  instead: ToolResult | undefined,
 ): Promise<void> {
   const ids = { toolCallId: call.id, toolName: call.name };
   if (signal.aborted) return session.append(resultMessage(ids, "error-text", NOT_RUN));
 
   const shown = { id: call.id, tool: call.name, description: redact(executor.describe(call)) };
   emit({ type: "tool-start", ...shown });
-  const result = cutOff ? CALL_CUT_OFF : redacted(await executor.execute(call, { signal, approve }), redact);
+  const result = instead ?? redacted(await executor.execute(call, { signal, approve, onOutput }), redact);
   for (const path of result.changed ?? []) progress.changed.add(path);
   await session.append(resultMessage(ids, result.status === "ok" ? "text" : "error-text", result.output));
   emit({ type: "tool-end", ...shown, result });

@@ -1,11 +1,11 @@
 import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
-import type { JsonlLog, LogWriter } from "@handrail/durable-file";
 import { unlessMissing } from "@handrail/basics";
-import { droppedTornRecord } from "../read/load.js";
-import type { OnWarning } from "../types.js";
+import type { JsonlLog, LogWriter } from "@handrail/durable-file";
 import type { Json } from "../format/json.js";
 import { type SessionRecord, statesMeta } from "../format/records.js";
+import { droppedTornRecord } from "../read/load.js";
+import type { OnWarning } from "../types.js";
 
 /** An open session file, and what we know of it for as long as nobody else changes it. */
 export interface OpenFile {
@@ -27,7 +27,8 @@ export async function openFile(log: JsonlLog<SessionRecord>, warn: OnWarning): P
   try {
     const { ino, size } = await stat(log.path);
     // Opening ends an unfinished line, and that line either held a whole record or was torn.
-    if (before?.size && size > before.size && (await log.findLast(() => true))?.bytesAfter !== 0) warn(droppedTornRecord(log.path));
+    if (before?.size && size > before.size && (await log.findLast(() => true))?.bytesAfter !== 0)
+      warn(droppedTornRecord(log.path));
     const meta = JSON.stringify(last?.record.meta);
     return { writer, inode: ino, size, meta, bytesSinceMeta: last?.bytesAfter ?? size };
   } catch (error) {

@@ -1,13 +1,18 @@
-import type { RunResult } from "@handrail/process-tree";
-import { z } from "zod";
-import { count, firstSentence } from "../../wording.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { firstSentence } from "../../wording.js";
+import { reportNews } from "../background-shell.js";
 import type { Shell } from "../shell.js";
 import { Refusal, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
+import type { BackgroundCommands } from "./background-commands.js";
+import { redactingOutput } from "./output.js";
+import { reportEnd } from "./report.js";
 
 /** What the tools that run commands need. */
 export interface CommandHost {
   cwd: string;
   shell: Shell;
+  background: BackgroundCommands;
+  redact: (text: string) => string;
   check(command: string, signal: AbortSignal): Promise<string | undefined>;
 }
 
@@ -20,62 +25,54 @@ interface Job {
 }
 
 const MAX_STREAM_BYTES = 16_000;
+/** Long enough to see a server fail on a port that is taken. */
+const FIRST_LOOK_MS = 1000;
 
-/** A command's time limit, as a tool argument. */
-export function timeoutSchema(usual: number): z.ZodDefault<z.ZodNumber> {
-  return z.number().positive().max(3600).default(usual).describe("The command is ended after this long");
+/** Checks a command, asks the person, runs it as a step, and reports how it ended. */
+export async function runJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
+  await clear(job, host, context);
+  return context.step(() => runToEnd(job, host, context));
 }
 
-/** Checks a command, asks the person, runs it as a commit-guard step, and reports how it ended. */
-export async function runJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
-  const { tool, command, scripts = [], seconds } = job;
+/** Checks a command, asks the person, and starts it in the background. It is no step. */
+export async function startJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
+  await clear(job, host, context);
+  const started = host.background.start(job.command, { ...host, seconds: job.seconds });
   const { signal } = context;
+  // An interrupt cuts the wait short, and the command is then stopped below.
+  await Promise.race([
+    started.ended,
+    sleep(FIRST_LOOK_MS, undefined, { signal, ref: false }).catch(() => {}),
+  ]);
+  if (signal.aborted) await started.stop();
+  const failed = started.outcome !== undefined && started.outcome !== "exit code 0";
+  const result = reportNews(started);
+  if (!failed) return result;
+  context.onOutput?.(started.output.read());
+  return { ...result, status: "error" };
+}
+
+/** Runs a command with no check and no step. */
+export async function runToEnd(
+  { command, seconds }: Pick<Job, "command" | "seconds">,
+  { cwd, shell, redact }: CommandHost,
+  { signal, onOutput }: Pick<ToolContext, "signal" | "onOutput">,
+): Promise<ToolResult> {
+  const live = onOutput && redactingOutput(redact, onOutput);
+  const limits = { timeoutMs: Math.ceil(seconds * 1000), maxOutputBytes: MAX_STREAM_BYTES };
+  const result = await shell.run(command, { cwd, signal, ...limits, onOutput: live?.onOutput });
+  live?.end();
+  return reportEnd(result, seconds);
+}
+
+async function clear(
+  { tool, command, scripts = [] }: Job,
+  host: CommandHost,
+  context: ToolContext,
+): Promise<void> {
   for (const text of [command, ...scripts]) {
-    const refusal = await host.check(text, signal);
+    const refusal = await host.check(text, context.signal);
     if (refusal) throw new Refusal(refusal, firstSentence(refusal));
   }
   await requireApproval({ tool, kind: "shell", description: command }, context);
-  const limits = { timeoutMs: Math.ceil(seconds * 1000), maxOutputBytes: MAX_STREAM_BYTES };
-  const result = await context.step(() => host.shell.run(command, { cwd: host.cwd, signal, ...limits }));
-  return report(result, seconds);
-}
-
-function report(result: RunResult, seconds: number): ToolResult {
-  const { stdout, stderr, endedLeftovers, status } = result;
-  const outcome = describeEnd(result, seconds);
-  const leftovers =
-    status === "exited" &&
-    endedLeftovers > 0 &&
-    count(endedLeftovers, "leftover process", "leftover processes");
-  const unverified = result.cleanup === "unverified" && "some of its processes may still be running";
-  const lines = [
-    stdout.trimEnd(),
-    stderr.trim() && `[stderr]\n${stderr.trimEnd()}`,
-    result.truncated &&
-      "[The output was truncated to its head and tail. To see more, filter it or send it to a file.]",
-    leftovers &&
-      `[Ended ${leftovers}: nothing outlives its command. Start a server and use it in one command.]`,
-    unverified && `[Warning: ${unverified}.]`,
-    `[${outcome}]`,
-  ];
-  return {
-    status: status === "exited" && result.exitCode === 0 ? "ok" : "error",
-    output: lines.filter(Boolean).join("\n"),
-    summary: [outcome, leftovers && `ended ${leftovers}`, unverified].filter(Boolean).join(", "),
-  };
-}
-
-function describeEnd({ status, exitCode, signal, error }: RunResult, seconds: number): string {
-  switch (status) {
-    case "exited":
-      return exitCode === null ? `ended by ${signal}` : `exit code ${exitCode}`;
-    case "timeout":
-      return `timed out after ${seconds} s`;
-    case "aborted":
-      return "interrupted";
-    case "spawn-failed":
-      return error?.code === "E2BIG"
-        ? "the command is too long to start: put it in a script file"
-        : `could not start the shell: ${error?.message}`;
-  }
 }
