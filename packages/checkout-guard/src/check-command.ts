@@ -1,5 +1,6 @@
+import { checkPath, demand } from "@handrail/basics";
 import { isVerb, rewriteOptions } from "./git/verbs.js";
-import { assertPath, inspect } from "./inspect.js";
+import { inspect } from "./inspect.js";
 import type { Sighting } from "./model/scope.js";
 import type { CheckOptions, Verdict } from "./types.js";
 import { blockMessage } from "./verdict/message.js";
@@ -40,9 +41,8 @@ async function judge(
  */
 export async function checkCommand(command: string, options: CheckOptions): Promise<Verdict> {
   const roots = options?.protectedRoots;
-  if (!Array.isArray(roots))
-    throw new TypeError(`protectedRoots must be an array of paths, not ${typeof roots}.`);
-  for (const root of roots) assertPath("Each of protectedRoots", root);
+  demand(Array.isArray(roots), "protectedRoots", "an array of paths", roots);
+  for (const root of roots) checkPath("Each of protectedRoots", root);
   const verdict = await inspect(
     command,
     options,

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { checkPath, demand } from "@handrail/basics";
 import { Disk } from "./disk/disk.js";
 import { MAX_TEXT_BYTES } from "./disk/entries.js";
 import { GitConfig } from "./git/config.js";
@@ -15,13 +16,6 @@ import type { Evidence } from "./verdict/targets.js";
 /** Decides whether a sighting answers the caller's question. */
 type Judge<Answer> = (sighting: Sighting, evidence: Evidence) => Promise<Answer | undefined>;
 
-/** Throws unless a path option is usable. */
-export function assertPath(name: string, value: unknown): void {
-  if (typeof value !== "string" || value === "" || value.includes("\0")) {
-    throw new TypeError(`${name} must be a path, not ${JSON.stringify(value)}.`);
-  }
-}
-
 /** Walks a command without running it, until `judge` has an answer. `roots` are folders known to exist. */
 export async function inspect<Answer>(
   command: string,
@@ -29,8 +23,8 @@ export async function inspect<Answer>(
   judge: Judge<Answer>,
   roots: readonly string[] = [],
 ): Promise<Answer | undefined> {
-  if (typeof command !== "string") throw new TypeError(`command must be a string, not ${typeof command}.`);
-  assertPath("cwd", context.cwd);
+  demand(typeof command === "string", "command", "a string", command);
+  checkPath("cwd", context?.cwd);
   const { env = process.env, signal } = context;
   signal?.throwIfAborted();
   const cwd = resolve(context.cwd);

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import { checkPath } from "@handrail/basics";
 import { checkoutAt, gitDirOf } from "./disk/checkouts.js";
 import { isSame } from "./disk/paths.js";
-import { assertPath, inspect } from "./inspect.js";
+import { inspect } from "./inspect.js";
 import type { Sighting } from "./model/scope.js";
 import { UNKNOWN } from "./model/text.js";
 import type { CommitOptions } from "./types.js";
@@ -31,7 +32,7 @@ async function commitsIn(checkout: string, sighting: Sighting, evidence: Evidenc
  * does not count, nor one in a submodule or another worktree.
  */
 export async function wouldCommit(command: string, options: CommitOptions): Promise<boolean> {
-  assertPath("checkout", options?.checkout);
+  checkPath("checkout", options?.checkout);
   const checkout = resolve(options.checkout);
   const judge = async (sighting: Sighting, evidence: Evidence): Promise<true | undefined> =>
     (await commitsIn(checkout, sighting, evidence)) || undefined;

@@ -1,4 +1,5 @@
 import { dirname } from "node:path/posix";
+import { gitDirNamedBy } from "@handrail/basics";
 import type { Disk } from "./disk.js";
 import { isSame, joinPath } from "./paths.js";
 
@@ -13,7 +14,7 @@ export async function checkoutAt(disk: Disk, path: string): Promise<string | und
 
 /** Follows a `.git` file to the folder that it names. */
 export async function followGitFile(disk: Disk, path: string): Promise<string> {
-  const target = /^gitdir: (.*)/.exec((await disk.read(path)) ?? "")?.[1];
+  const target = gitDirNamedBy((await disk.read(path)) ?? "");
   return (await disk.find(target ? joinPath(dirname(path), target) : path)).path;
 }
 

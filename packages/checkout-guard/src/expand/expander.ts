@@ -8,12 +8,12 @@ import { inSubshell, walkScript } from "../shell/scripts.js";
 import { expandBraces } from "./braces.js";
 import { Fields } from "./fields.js";
 import { expandGlob } from "./globs.js";
-import { expandParameter } from "./parameters.js";
+import { expandParameter, type WordExpander } from "./parameters.js";
 
 const TILDES: Record<string, string> = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" };
 
 /** Expands the words of one command, and follows the commands that they substitute. */
-export class Expander {
+export class Expander implements WordExpander {
   /** The status of the last command substitution. */
   status: Status = "ok";
   /** A `${name:?}` has failed, which ends the shell. */

@@ -1,8 +1,19 @@
+import type { Scope } from "../model/scope.js";
+import type { State } from "../model/state.js";
 import { FRESH, isExact, UNKNOWN } from "../model/text.js";
 import { assign, valuesOf } from "../model/variables.js";
-import type { Syntax } from "../shell/parse.js";
-import type { Expander } from "./expander.js";
+import type { Node, Syntax } from "../shell/parse.js";
 import { hasWildcard, matches, unescapePattern } from "./patterns.js";
+
+/** What a parameter needs of the expander, for the words inside its braces. */
+export interface WordExpander {
+  state: State;
+  aborted: boolean;
+  readonly scope: Scope;
+  text(word: Syntax.Word | undefined): Promise<string>;
+  pattern(word: Syntax.Word): Promise<string>;
+  skim(root: Node): Promise<void>;
+}
 
 function remove(value: string, operator: string, pattern: string): string {
   const fromStart = operator.startsWith("#");
@@ -27,7 +38,10 @@ function replace(value: string, operator: string, pattern: string, replacement: 
   return operator === "//" ? value.replaceAll(old, () => replacement) : value.replace(old, () => replacement);
 }
 
-async function select(part: Syntax.ParameterExpansionPart, expander: Expander): Promise<readonly string[]> {
+async function select(
+  part: Syntax.ParameterExpansionPart,
+  expander: WordExpander,
+): Promise<readonly string[]> {
   const values = valuesOf(expander.state, part.parameter);
   expander.scope.trail.spend(values.length / 64);
   if (isList(part)) return values.map((value) => (part.index ? value.replace(/^\[[^\]]*\]=/, "") : value));
@@ -45,7 +59,7 @@ async function applyDefault(
   name: string,
   values: readonly string[],
   { operator, operand }: Syntax.ParameterDefaultOperation,
-  expander: Expander,
+  expander: WordExpander,
 ): Promise<readonly string[]> {
   if (values[0] === UNKNOWN) {
     await expander.skim(operand);
@@ -72,7 +86,7 @@ function isList({ parameter, index }: Syntax.ParameterExpansionPart): boolean {
 /** The values of `${…}`. */
 export async function expandParameter(
   part: Syntax.ParameterExpansionPart,
-  expander: Expander,
+  expander: WordExpander,
 ): Promise<readonly string[]> {
   const { prefix, operation, parameter } = part;
   let values = await select(part, expander);

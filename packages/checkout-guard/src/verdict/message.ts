@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { inert } from "@handrail/basics";
 import type { Sighting } from "../model/scope.js";
 import { quote } from "../model/text.js";
 
@@ -7,7 +8,7 @@ const MAX_QUOTED = 120;
 
 /** Keeps a piece of the command short, and free of anything that a terminal would act on. */
 function printable(text: string): string {
-  return text.slice(0, MAX_QUOTED).replace(/[\p{Cc}\p{Cf}\ufffe\uffff]/gu, "…");
+  return inert(text.slice(0, MAX_QUOTED).replace(/[\t\n\ufffe\uffff]/g, "…"), () => "…");
 }
 
 function explain(sighting: Sighting, root: string, certain: boolean): string {
