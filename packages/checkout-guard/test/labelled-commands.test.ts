@@ -20,15 +20,15 @@ describe.each(["everyday", "unusual"])("%s commands", (name) => {
     .trim()
     .split("\n");
   for (const { id, cwd, command, mutates, limit } of lines.map((line): Case => JSON.parse(line))) {
-    // A known limit is expected to fail, so that lifting it is noticed.
-    (limit ? test.fails : test)(`${id}: ${JSON.stringify(command)}`, async () => {
+    test(`${id}: ${JSON.stringify(command)}`, async () => {
       const { protectedRoots, env } = fixture;
       const verdict = await checkCommand(fill(command, fixture), {
         cwd: fill(cwd, fixture),
         protectedRoots,
         env,
       });
-      expect(verdict.blocked).toBe(mutates);
+      // A known limit has the other verdict, so that lifting it is noticed.
+      expect(verdict.blocked).toBe(limit ? !mutates : mutates);
     });
   }
 });

@@ -62,8 +62,11 @@ export function settingOf(state: State, key: string): string | undefined {
   return undefined;
 }
 
-/** The path that `GIT_DIR` or `GIT_WORK_TREE` names, if it is set. */
-export function pathVariable(state: State, name: "GIT_DIR" | "GIT_WORK_TREE"): string | undefined {
+/** The path that one of git's variables names, if it is set. */
+export function pathVariable(
+  state: State,
+  name: "GIT_DIR" | "GIT_WORK_TREE" | "GIT_INDEX_FILE",
+): string | undefined {
   const value = exportedValue(state, name);
   return value ? joinPath(state.cwd, value) : undefined;
 }

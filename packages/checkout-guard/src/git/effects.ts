@@ -2,11 +2,15 @@ import { checkoutAt } from "../disk/checkouts.js";
 import { joinPath } from "../disk/paths.js";
 import { hasAny, type Options, valuesGiven } from "../model/options.js";
 import type { Action, Scope } from "../model/scope.js";
-import { quote, UNKNOWN } from "../model/text.js";
+import { quote, setOf, UNKNOWN } from "../model/text.js";
 import { inNewShell } from "../shell/scripts.js";
 import { type GitCall, workTreeOf } from "./call.js";
+import { borrowedIndex } from "./index-file.js";
 import { outputOf } from "./outputs.js";
 import { rewriteOptions } from "./verbs.js";
+
+/** The verbs that write the index even where they leave the files alone. */
+const WRITES_INDEX = setOf("add stage commit reset restore rm apply read-tree update-index");
 
 function reachOf(verb: string, options: Options): Action["reach"] {
   if (verb === "clean") return valuesGiven(options, "force").length > 1 ? "everything" : undefined;
@@ -47,6 +51,8 @@ export async function reportEffects(call: GitCall, scope: Scope): Promise<void> 
     if (!(await checkoutAt(scope.disk, action.path)))
       await scope.report({ ...action, path: `${action.path}/${UNKNOWN}` });
   }
+  const borrowed = options || WRITES_INDEX.has(verb) ? await borrowedIndex(state, scope.disk) : undefined;
+  if (borrowed) await scope.report({ kind: "rewrite", operation: `git ${verb}`, path: borrowed });
   if (output || action) scope.disk.uncertain = true;
 
   const commands = options && verb === "rebase" ? valuesGiven(options, "exec") : [];

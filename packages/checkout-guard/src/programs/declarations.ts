@@ -13,18 +13,25 @@ function exportFunction(state: State, name: string): State {
 
 function declaration(builtin: "export" | "local" | "readonly"): Program {
   return (args, start) => {
-    const options = parseOptions(args, "", true);
+    const options = parseOptions(
+      args.filter((arg) => !arg.startsWith("+")),
+      "",
+      true,
+    );
     if (hasAny(options, "f") && (builtin === "export" || hasAny(options, "x"))) {
       return ended(options.operands.reduce(exportFunction, start), "ok");
     }
     if (hasAny(options, "f F p")) return ended(start, "either", UNKNOWN);
     let exported: boolean | undefined = hasAny(options, "x") || undefined;
     if (builtin === "export") exported = !hasAny(options, "n");
+    else if (args.some((arg) => /^\+\w*x/.test(arg))) exported = false;
     // A name reference or an integer does not hold the text that it is given.
     const computed = builtin === "local" && hasAny(options, "n i l u");
     let state = start;
-    for (const [name, value] of options.operands.map(splitAssignment)) {
+    for (const [target, given] of options.operands.map(splitAssignment)) {
+      const name = target.replace(/\+$/, "");
       const before = variableOf(state, name);
+      const value = name === target ? given : `${before.values[0] ?? ""}${given ?? ""}`;
       if (builtin === "local" && !hasAny(options, "g") && !lookUp(state.hidden, name)) {
         state = { ...state, hidden: put(state.hidden, name, before) };
       }

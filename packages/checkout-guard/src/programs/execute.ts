@@ -1,4 +1,3 @@
-import { basename } from "node:path/posix";
 import { joinPath } from "../disk/paths.js";
 import { parseGitCall } from "../git/call.js";
 import { git } from "../git/run.js";
@@ -14,6 +13,7 @@ import { FILTER_PROGRAMS } from "./filters.js";
 import { find } from "./find.js";
 import { FLOW_BUILTINS } from "./flow.js";
 import { forgeClient, hub } from "./github.js";
+import { programName } from "./names.js";
 import { runUnmodelled } from "./opaque.js";
 import { PRINTERS } from "./printers.js";
 import { READERS } from "./readers.js";
@@ -55,7 +55,7 @@ function addedToPath(state: State): string[] {
 async function dispatch(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
   const [path, ...args] = argv;
   if (path === undefined) return ended(state, "ok");
-  const name = basename(path);
+  const name = programName(path);
   const program = PROGRAMS.get(name);
   // `./scripts/test` is not the `test` that we know, but `/usr/bin/env` is `env`.
   if (path.includes("/") && !(program && /^\/(.*\/)?s?bin\/[^/]+$/.test(path))) {
@@ -68,8 +68,8 @@ async function dispatch(argv: readonly string[], state: State, scope: Scope): Pr
   if (path === UNKNOWN && PROGRAMS.has(args[0] ?? "")) return scope.execute(args, state, scope);
   if (name.includes(UNKNOWN) && isVerb(parseGitCall(args, state)?.verb ?? "")) return git(args, state, scope);
 
-  for (const folder of path === name ? addedToPath(state) : []) {
-    const outcomes = await runScriptFile([joinPath(folder || ".", name), ...args], state, scope);
+  for (const folder of path.includes("/") ? [] : addedToPath(state)) {
+    const outcomes = await runScriptFile([joinPath(folder || ".", path), ...args], state, scope);
     if (outcomes) return outcomes;
   }
   return runUnmodelled(name, state, scope);

@@ -3,15 +3,15 @@ import { hasAny, type Options, parseOptions, splitAssignment, valuesGiven } from
 import type { Program } from "../model/scope.js";
 import { endedSomehow, type State } from "../model/state.js";
 import { assign } from "../model/variables.js";
-import { parseWords } from "../shell/parse.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
+import { splitStrings } from "./env.js";
 import { runOpaque } from "./opaque.js";
 
 /** A program that runs another. */
 interface Wrapper {
   /**
    * Its options, in the notation of `parseOptions`. These names have a meaning: `chdir`, `command` (shell text),
-   * `unset`, `ignore-environment`, `split-string`, and `idle` for those with which nothing runs.
+   * `unset`, `ignore-environment`, and `idle` for those with which nothing runs.
    */
   syntax?: string;
   /** How many operands come before the command, the subcommand included. */
@@ -20,6 +20,8 @@ interface Wrapper {
   subcommand?: string;
   /** It joins the command's words and hands them to a shell. */
   joins?: true;
+  /** Turns its arguments into those that it really parses. */
+  prepare?: (args: readonly string[], state: State) => readonly string[];
 }
 
 const PLAIN: Wrapper = {};
@@ -36,7 +38,7 @@ const EXEC: Wrapper = {
 };
 
 const WRAPPERS: Record<string, Wrapper> = {
-  env: { syntax: "i|ignore-environment u|unset= C|chdir= S|split-string= a|argv0= P=" },
+  env: { syntax: "i|ignore-environment u|unset= C|chdir= a|argv0= P=", prepare: splitStrings },
   sudo: {
     syntax: "u|user= g|group= h|host= p|prompt= C= R|chroot= r|role= t|type= T= U= D|chdir= l|list|v|e|idle",
   },
@@ -102,15 +104,14 @@ function parseWrapper(
 
 function wrap(wrapper: Wrapper): Program {
   return async (args, start, scope) => {
-    const options = parseWrapper(wrapper, args);
+    const options = parseWrapper(wrapper, wrapper.prepare?.(args, start) ?? args);
     if (!options) return runOpaque(start, scope);
     if (hasAny(options, "help version idle")) return endedSomehow(start);
 
     let state: State = { ...start, cwd: joinPath(start.cwd, options.given.get("chdir") ?? "") };
     if (hasAny(options, "ignore-environment")) state = { ...state, inherited: {}, variables: undefined };
     for (const name of valuesGiven(options, "unset")) state = assign(state, name, [], false);
-    const split = valuesGiven(options, "split-string").flatMap(parseWords);
-    const words = [...split.map(({ value }) => value), ...options.operands];
+    const words = options.operands;
     const first = words.findIndex((word) => !/^\w+=/.test(word));
     for (const [name, value = ""] of words.slice(0, Math.max(first, 0)).map(splitAssignment)) {
       state = assign(state, name, [value], true);

@@ -3,8 +3,9 @@ import type { Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
 import { lookUp, namesIn } from "../model/table.js";
 import { UNKNOWN } from "../model/text.js";
-import { assign, restore, valuesOf, variableOf } from "../model/variables.js";
+import { assign, restore, valuesOf } from "../model/variables.js";
 import type { Node, Syntax } from "./parse.js";
+import { endAssignments } from "./prefix.js";
 import { withRedirects } from "./redirects.js";
 import { TOO_DEEP } from "./scripts.js";
 
@@ -37,8 +38,8 @@ async function expandArguments(node: Syntax.Command, expander: Expander): Promis
   for (const arg of node.name ? [node.name, ...node.args] : []) {
     if (arg.type === "Word") {
       for (const field of await expander.fields([arg])) argv.push(field);
-    } else if (arg.value.type === "Word" && !arg.append && !arg.index) {
-      argv.push(`${arg.name}=${await expander.text(arg.value)}`);
+    } else if (arg.value.type === "Word" && !arg.index) {
+      argv.push(`${arg.name}${arg.append ? "+=" : "="}${await expander.text(arg.value)}`);
     } else {
       await applyAssignment(arg, expander);
       if (argv[0] === "export") argv.push(arg.name);
@@ -102,7 +103,8 @@ export async function walkCommand(node: Syntax.Command, start: State, scope: Sco
     : run(expander.state));
   if (name === undefined) return outcomes;
   const lastArgument = argv.at(-1) ?? name;
-  const undo = (state: State, { name }: Syntax.Assignment): State =>
-    restore(state, name, variableOf(start, name));
-  return outcomes.map((outcome) => assignments.reduce(undo, { ...outcome, lastArgument }));
+  const names = assignments.map((assignment) => assignment.name);
+  return outcomes.flatMap((outcome) =>
+    endAssignments(names, argv, { start, entry: expander.state, end: { ...outcome, lastArgument } }),
+  );
 }

@@ -19,7 +19,7 @@ export function findSuspects(text: string): Suspects {
     const words = piece.split(/[\s"'<>\\]+/).filter(Boolean);
     for (const [index, word] of words.entries()) {
       suspects.words.push(word);
-      if (!/(^|[/=])(git|gh|hub)$/.test(word)) continue;
+      if (!/(^|[/=])(git|gh|hub)(\.exe)?$/i.test(word)) continue;
       const call = parseGitCall(words.slice(index + 1, index + 1 + MAX_ARGUMENTS), blank);
       if (call) suspects.calls.push(call);
     }
