@@ -12,12 +12,12 @@ async function judge(
   roots: readonly string[],
   evidence: Evidence,
 ): Promise<Verdict | undefined> {
+  if (sighting.kind === "commit" || sighting.kind === "git" || sighting.kind === "file") return undefined;
   const block = (root: string, certain = false): Verdict => ({
     blocked: true,
     root,
     message: blockMessage(sighting, root, certain),
   });
-  if (sighting.kind === "commit") return undefined;
   if (sighting.kind === "limit") return roots[0] === undefined ? undefined : block(roots[0]);
   if (sighting.kind === "unreadable") {
     const { words, calls } = findSuspects(sighting.text);
@@ -43,11 +43,8 @@ export async function checkCommand(command: string, options: CheckOptions): Prom
   const roots = options?.protectedRoots;
   demand(Array.isArray(roots), "protectedRoots", "an array of paths", roots);
   for (const root of roots) checkPath("Each of protectedRoots", root);
-  const verdict = await inspect(
-    command,
-    options,
-    (sighting, evidence) => judge(sighting, roots, evidence),
+  const verdict = await inspect(command, options, (sighting, evidence) => judge(sighting, roots, evidence), {
     roots,
-  );
+  });
   return verdict ?? { blocked: false };
 }

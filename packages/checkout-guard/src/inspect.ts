@@ -12,16 +12,24 @@ import { inSubshell, TOO_DEEP, walkText } from "./shell/scripts.js";
 import { walk } from "./shell/walk.js";
 import type { CommandContext } from "./types.js";
 import type { Evidence } from "./verdict/targets.js";
+import type { WriteLog } from "./writes/log.js";
 
 /** Decides whether a sighting answers the caller's question. */
 type Judge<Answer> = (sighting: Sighting, evidence: Evidence) => Promise<Answer | undefined>;
 
-/** Walks a command without running it, until `judge` has an answer. `roots` are folders known to exist. */
+interface Purpose {
+  /** Folders that are known to exist. */
+  roots?: readonly string[];
+  /** Where to note what the command writes. */
+  writes?: WriteLog;
+}
+
+/** Walks a command without running it, until `judge` has an answer. */
 export async function inspect<Answer>(
   command: string,
   context: CommandContext,
   judge: Judge<Answer>,
-  roots: readonly string[] = [],
+  { roots = [], writes }: Purpose = {},
 ): Promise<Answer | undefined> {
   demand(typeof command === "string", "command", "a string", command);
   checkPath("cwd", context?.cwd);
@@ -29,7 +37,12 @@ export async function inspect<Answer>(
   signal?.throwIfAborted();
   const cwd = resolve(context.cwd);
   const trail = new Trail();
-  const disk = new Disk(trail, { cwd, roots, ceilings: env.GIT_CEILING_DIRECTORIES });
+  const disk = new Disk(trail, {
+    cwd,
+    roots,
+    ceilings: env.GIT_CEILING_DIRECTORIES,
+    wary: writes !== undefined,
+  });
   const evidence = { cwd, home: env.HOME, disk, trail };
   if (Buffer.byteLength(command) > MAX_TEXT_BYTES) {
     return judge({ kind: "limit", reason: "it is longer than 1 MiB" }, evidence);
@@ -39,11 +52,15 @@ export async function inspect<Answer>(
   const step = async (cost: number, action: () => Promise<State[]>): Promise<State[]> => {
     trail.spend(cost);
     if (trail.isPauseDue()) await setImmediate(undefined, { signal }).finally(() => signal?.throwIfAborted());
-    return trail.settled || trail.exhausted ? [] : action();
+    const outcomes = trail.settled || trail.exhausted ? [] : await action();
+    trail.forked ||= outcomes.length > 1 || outcomes[0]?.status === "either";
+    return outcomes;
   };
   const scope: Scope = {
     disk,
     trail,
+    writes,
+    start: cwd,
     config: new GitConfig({ ...context, cwd }, disk),
     depth: 0,
     tested: false,

@@ -26,3 +26,16 @@ export interface CommitOptions extends CommandContext {
 
 /** Whether a command may run. `root` is one of `protectedRoots`; `message` is written for a model. */
 export type Verdict = { blocked: false } | { blocked: true; root: string; message: string };
+
+/** What a command can write. */
+export interface CommandWrites {
+  /**
+   * "only": nothing but `paths`, so with none it only reads. "check": tests, a type check, a linter or a build,
+   * which leave the sources alone. "anything": there is no telling.
+   */
+  kind: "only" | "check" | "anything";
+  /** The files and folders that it is known to write, of whatever kind it is. They are absolute, and need not exist. */
+  paths: string[];
+  /** Existing files and folders that it hands to a program that we do not know, which may write them or only read them. */
+  mentions?: string[];
+}

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path/posix";
+import { UNKNOWN } from "../model/text.js";
 import type { Trail } from "../model/trail.js";
 import { attach, type Entry, loadEntry, loadNames, loadText } from "./entries.js";
 import { joinPath } from "./paths.js";
@@ -22,6 +23,7 @@ interface Given {
   roots?: readonly string[];
   /** The value of `GIT_CEILING_DIRECTORIES`. */
   ceilings?: string;
+  wary?: boolean;
 }
 
 /**
@@ -31,6 +33,8 @@ interface Given {
 export class Disk {
   /** A program that we do not model has run, so files may exist that we cannot see. */
   uncertain = false;
+  /** No write may be missed, so a change that the command only perhaps makes is laid over the disk as doubtful. */
+  readonly wary: boolean;
   readonly #top: Entry = { kind: "folder", source: "/" };
   readonly #loads = new Map<string, Promise<Entry>>();
   readonly #trail: Trail;
@@ -40,6 +44,7 @@ export class Disk {
   #given: Given;
 
   constructor(trail: Trail, given: Given = {}) {
+    this.wary = given.wary ?? false;
     this.#given = given;
     this.#trail = trail;
   }
@@ -125,7 +130,9 @@ export class Disk {
   /** Notes that the command puts `entry` at `path`. False if the parent folder is missing. */
   async place(path: string, entry: Entry): Promise<boolean> {
     this.#given = {};
-    return attach((await this.find(dirname(path))).entry, basename(path), entry);
+    const kept = this.#doubts && entry.kind === "absent" ? (await this.find(path, false)).entry : entry;
+    const placed = this.#doubts ? { ...kept, doubtful: true } : kept;
+    return attach((await this.find(dirname(path))).entry, basename(path), placed);
   }
 
   /** Notes that the command makes a folder and its parents. False if a file is in the way. */
@@ -139,7 +146,7 @@ export class Disk {
 
   /** Notes that the command writes a file. Most are never looked at again, so it waits for the next look-up. */
   write(path: string, text: string, append: boolean): void {
-    this.#writes.push({ path, text, append });
+    this.#writes.push({ path, text: this.#doubts ? UNKNOWN : text, append });
   }
 
   /** A copy of an entry that later changes to the original do not reach. */
@@ -149,13 +156,17 @@ export class Disk {
     return { ...entry, children: new Map(children.map(([name, child]) => [name, this.copyOf(child)])) };
   }
 
+  get #doubts(): boolean {
+    return this.wary && this.#trail.forked;
+  }
+
   async #applyWrites(): Promise<void> {
     for (const { path, text, append } of this.#writes.splice(0)) {
       const place = await this.#walk(path, true);
       if (place.entry.kind !== "file" && place.entry.kind !== "absent") continue;
       const before = append ? ((await loadText(place.entry)) ?? "") : "";
       const parent = await this.#walk(dirname(place.path), true);
-      attach(parent.entry, basename(place.path), { kind: "file", text: before + text });
+      attach(parent.entry, basename(place.path), { kind: "file", text: before + text, doubtful: this.wary });
     }
   }
 

@@ -21,7 +21,7 @@ export function branchesMadeBy({ verb, args }: GitCall): string[] {
 export async function hasBranch(
   name: string,
   state: State,
-  { disk, trail }: Scope,
+  { disk, trail }: Pick<Scope, "disk" | "trail">,
 ): Promise<boolean | undefined> {
   if (trail.newBranches.has(name)) return true;
   const top = await checkoutAt(disk, state.cwd);

@@ -109,7 +109,14 @@ export const worktree: Program = async (args, state, scope) => {
   } else if (subcommand === "remove" || subcommand === "move") {
     const doubt = path.includes(UNKNOWN) ? "which worktree it names could not be worked out" : undefined;
     for (const folder of await findWorktrees(path, state, scope)) {
-      await scope.report({ kind: "remove", operation: `git worktree ${subcommand}`, path: folder, doubt });
+      const forced = subcommand === "remove" && hasAny(options, "force");
+      await scope.report({
+        kind: "remove",
+        operation: `git worktree ${subcommand}`,
+        path: folder,
+        doubt,
+        forced,
+      });
       if (!doubt) await scope.disk.place(folder, { kind: "absent" });
     }
     if (destination !== undefined) await makeCheckout(destination, state, scope);

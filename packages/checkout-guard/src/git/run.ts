@@ -8,15 +8,14 @@ import { UNKNOWN } from "../model/text.js";
 import { assign } from "../model/variables.js";
 import { parseWords } from "../shell/parse.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
+import { gitWrites } from "../writes/git.js";
+import { forgetContents, noteWrites, widen } from "../writes/targets.js";
 import { branchesMadeBy, newBranch } from "./branches.js";
 import { type GitCall, parseGitCall, pathVariable, workTreeOf } from "./call.js";
 import { reportEffects } from "./effects.js";
 import { clone, init, worktree } from "./repositories.js";
 import { revParse } from "./rev-parse.js";
-import { asksForHelp, isVerb } from "./verbs.js";
-
-const COMMIT_SYNTAX = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup= squash=
-  cleanup= trailer= u? S? dry-run short porcelain long`;
+import { asksForHelp, COMMIT_SYNTAX, isVerb } from "./verbs.js";
 
 const commit: Program = async (args, state, scope) => {
   const options = parseOptions(args, COMMIT_SYNTAX);
@@ -115,6 +114,7 @@ async function runAlias(
   if (seen.includes(verb) || scope.trail.exhausted) return ended(state, "failed");
   scope.trail.spend(seen.length * args.length + seen.length);
   const meaning = verb.includes(UNKNOWN) ? UNKNOWN : await scope.config.alias(verb, state);
+  if (meaning === undefined || meaning === UNKNOWN) widen("anything", state, scope);
   if (meaning === undefined) return endedSomehow(state);
   if (meaning === UNKNOWN) {
     const path = await workTreeOf(state, scope.disk);
@@ -137,7 +137,10 @@ async function runGit(
   if (!call) return endedSomehow(start);
   const { verb, state } = call;
   if (!isVerb(verb)) return call.args[0] === "--help" ? endedSomehow(state) : runAlias(call, scope, seen);
+  await scope.report({ kind: "git", ...call });
+  const written = scope.writes ? await noteWrites(await gitWrites(call, scope), state, scope) : [];
   await reportEffects(call, scope);
+  await forgetContents(written, scope);
   const outcomes = await (MODELS.get(verb)?.(call.args, state, scope) ?? endedSomehow(state));
   for (const name of branchesMadeBy(call)) scope.trail.newBranches.add(name);
   return outcomes;
@@ -146,5 +149,9 @@ async function runGit(
 /** `git`: reports what the call would do, and to which folder. */
 export const git: Program = async (args, state, scope) => {
   const outcomes = await runGit(args, state, scope, []);
-  return outcomes.map(({ status, stdout }) => ({ ...state, status, stdout }));
+  return outcomes.map(({ status, stdout }) => ({
+    ...state,
+    status: scope.writes ? "either" : status,
+    stdout,
+  }));
 };

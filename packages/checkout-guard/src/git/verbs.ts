@@ -10,6 +10,10 @@ interface Rule {
   when?: (options: Options) => boolean;
 }
 
+export const COMMIT_SYNTAX = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup=
+  squash= cleanup= trailer= u? S? a|all i|include o|only p|patch amend interactive pathspec-from-file= dry-run short
+  porcelain long`;
+
 const ALWAYS: Rule = {};
 const DRY_RUN: Rule = { syntax: "n|dry-run", unless: "dry-run" };
 const REPLAY: Rule = {

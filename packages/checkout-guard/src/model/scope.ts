@@ -1,6 +1,7 @@
 import type { Disk } from "../disk/disk.js";
 import type { GitConfig } from "../git/config.js";
 import type { Node } from "../shell/parse.js";
+import type { WriteLog } from "../writes/log.js";
 import type { State } from "./state.js";
 import type { Trail } from "./trail.js";
 
@@ -13,13 +14,17 @@ export interface Action {
   path: string;
   /** Whether it also reaches the submodules, or all repositories, that lie below `path`. */
   reach?: "submodules" | "everything";
+  /** git takes the folder away even if it holds uncommitted work. */
+  forced?: boolean;
   /** Why we can only suspect it. */
   doubt?: string;
 }
 
-/** What the walk comes across: an action, code that it cannot follow, or input past a limit. */
+/** What the walk comes across: an action, any call of git, a file that is removed or copied, code that it cannot follow, or input past a limit. */
 export type Sighting =
   | Action
+  | { kind: "git"; verb: string; args: readonly string[]; state: State }
+  | { kind: "file"; operation: "rm" | "find" | "mv" | "cp" | "ln"; path: string; destination?: string }
   | { kind: "unreadable"; reason: string; text: string; cwd: string }
   | { kind: "limit"; reason: string };
 
@@ -28,6 +33,10 @@ export interface Scope {
   readonly disk: Disk;
   readonly config: GitConfig;
   readonly trail: Trail;
+  /** Present if the walk is to find what the command writes. */
+  readonly writes: WriteLog | undefined;
+  /** The folder that the command starts in. */
+  readonly start: string;
   /** How many scripts, functions and aliases deep we are. */
   readonly depth: number;
   /** A condition reads the status, so `set -e` does not apply. */

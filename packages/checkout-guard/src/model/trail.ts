@@ -13,6 +13,8 @@ export class Trail {
   readonly feeds: { cwd: string; args: readonly string[]; stdin: string }[] = [];
   /** The branches that the command may have made, which the disk does not show. */
   readonly newBranches = new Set<string>();
+  /** Something has ended in a way that we cannot tell, so what follows may or may not run. */
+  forked = false;
   /** The answer is known, so the walk unwinds. */
   settled = false;
   #steps = 0;

@@ -1,4 +1,5 @@
-import { joinPath } from "../disk/paths.js";
+import { basename } from "node:path/posix";
+import { isWithin, joinPath } from "../disk/paths.js";
 import { parseGitCall } from "../git/call.js";
 import { git } from "../git/run.js";
 import { isVerb } from "../git/verbs.js";
@@ -6,27 +7,23 @@ import type { Program, Scope } from "../model/scope.js";
 import { ended, type State } from "../model/state.js";
 import { UNKNOWN } from "../model/text.js";
 import { valuesOf } from "../model/variables.js";
+import { isChecker } from "../writes/checks.js";
+import { widen } from "../writes/targets.js";
 import { DECLARATION_BUILTINS } from "./declarations.js";
 import { DIRECTORY_BUILTINS } from "./directories.js";
-import { FILE_PROGRAMS } from "./files.js";
-import { FILTER_PROGRAMS } from "./filters.js";
 import { find } from "./find.js";
 import { FLOW_BUILTINS } from "./flow.js";
-import { forgeClient, hub } from "./github.js";
+import { LEAVES, runLeaf } from "./leaves.js";
 import { programName } from "./names.js";
-import { runUnmodelled } from "./opaque.js";
-import { PRINTERS } from "./printers.js";
 import { READERS } from "./readers.js";
 import { runScriptFile, SHELLS, shell, source } from "./shells.js";
 import { WRAPPER_PROGRAMS } from "./wrappers.js";
 import { parallel, xargs } from "./xargs.js";
 
-const PROGRAMS = new Map<string, Program>(
+/** The builtins, and the programs that run others. Each notes by itself what it writes. */
+const RUNNERS = new Map<string, Program>(
   Object.entries({
     git,
-    hub,
-    gh: forgeClient("gh"),
-    glab: forgeClient("glab"),
     find,
     xargs,
     parallel,
@@ -37,12 +34,18 @@ const PROGRAMS = new Map<string, Program>(
     ...DECLARATION_BUILTINS,
     ...FLOW_BUILTINS,
     ...READERS,
-    ...PRINTERS,
-    ...FILTER_PROGRAMS,
-    ...FILE_PROGRAMS,
     ...WRAPPER_PROGRAMS,
   }),
 );
+
+/** Scripts that only start the tool that they are named after. */
+const LAUNCHER = /(\/\.bin\/[^/]+|\/gradlew|\/mvnw)$/;
+/** Where a project keeps the tools that it has installed. */
+const PROJECT_TOOL = /(^|\/)(node_modules\/\.bin|\.?v?env\/(bin|Scripts)|vendor\/bin)\/[^/]+$/;
+
+function isModelled(name: string): boolean {
+  return RUNNERS.has(name) || LEAVES.has(name);
+}
 
 /** The folders that the command itself has put on `PATH`, which is where it keeps scripts of its own. */
 function addedToPath(state: State): string[] {
@@ -56,23 +59,28 @@ async function dispatch(argv: readonly string[], state: State, scope: Scope): Pr
   const [path, ...args] = argv;
   if (path === undefined) return ended(state, "ok");
   const name = programName(path);
-  const program = PROGRAMS.get(name);
+  const hasFolder = path.includes("/");
   // `./scripts/test` is not the `test` that we know, but `/usr/bin/env` is `env`.
-  if (path.includes("/") && !(program && /^\/(.*\/)?s?bin\/[^/]+$/.test(path))) {
+  const installed =
+    /^\/(.*\/)?s?bin\/[^/]+$/.test(path) && !(scope.start !== "/" && isWithin(path, scope.start));
+  if (hasFolder && !(installed && isModelled(name)) && !(LAUNCHER.test(path) && isChecker(name))) {
     const outcomes = await runScriptFile(argv, state, scope);
     if (outcomes) return outcomes;
   }
-  if (program) return program(args, state, scope);
-  if (name.startsWith("git-") && isVerb(name.slice(4))) return git([name.slice(4), ...args], state, scope);
-  // An unknown word may well be a wrapper if a program follows it (`$SUDO rm`), or git if a git verb does.
-  if (path === UNKNOWN && PROGRAMS.has(args[0] ?? "")) return scope.execute(args, state, scope);
-  if (name.includes(UNKNOWN) && isVerb(parseGitCall(args, state)?.verb ?? "")) return git(args, state, scope);
-
-  for (const folder of path.includes("/") ? [] : addedToPath(state)) {
+  for (const folder of hasFolder || (isModelled(name) && !scope.writes) ? [] : addedToPath(state)) {
     const outcomes = await runScriptFile([joinPath(folder || ".", path), ...args], state, scope);
     if (outcomes) return outcomes;
   }
-  return runUnmodelled(name, state, scope);
+  const own = hasFolder && !installed && !PROJECT_TOOL.test(path) && name === basename(path);
+  const runner = RUNNERS.get(name);
+  if (runner && own) widen("anything", state, scope);
+  if (runner) return runner(args, state, scope);
+  if (name.startsWith("git-") && isVerb(name.slice(4))) return git([name.slice(4), ...args], state, scope);
+  if (name.includes(UNKNOWN)) widen("anything", state, scope);
+  // An unknown word may well be a wrapper if a program follows it (`$SUDO rm`), or git if a git verb does.
+  if (path === UNKNOWN && isModelled(args[0] ?? "")) return scope.execute(args, state, scope);
+  if (name.includes(UNKNOWN) && isVerb(parseGitCall(args, state)?.verb ?? "")) return git(args, state, scope);
+  return runLeaf(name, args, state, scope, own);
 }
 
 /** Follows a builtin or program with its expanded arguments, and notes what an unknown output was made from. */

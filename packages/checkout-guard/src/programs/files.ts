@@ -6,6 +6,7 @@ import type { Program } from "../model/scope.js";
 import { ended, type State } from "../model/state.js";
 import { FRESH, UNKNOWN } from "../model/text.js";
 import { exportedValue } from "../model/variables.js";
+import { widen } from "../writes/targets.js";
 import { runOpaque } from "./opaque.js";
 
 function pathsOf({ operands }: Options, state: State): string[] {
@@ -31,26 +32,32 @@ const install: Program = (args, state, scope) => {
     : runOpaque(state, scope);
 };
 
-const mktemp: Program = async (args, state, { disk, trail }) => {
+const mktemp: Program = async (args, state, scope) => {
+  const { disk, trail, writes } = scope;
   const options = parseOptions(args, "d|directory u|dry-run p= tmpdir? suffix=");
   const [template] = options.operands;
   const named = options.given.get("p") || options.given.get("tmpdir");
   const inTemp = template === undefined || hasAny(options, "t p tmpdir");
   const name = (template ?? "tmp.") + FRESH + trail.mentions.length;
   const printed = inTemp ? joinPath(named || exportedValue(state, "TMPDIR") || "/tmp", name) : name;
+  if (inTemp && !named) writes?.temporary.set(printed, "left");
+  else widen("anything", state, scope);
   if (hasAny(options, "directory") && !hasAny(options, "dry-run"))
     await disk.makeFolder(joinPath(state.cwd, printed));
   return ended(state, "ok", `${printed}\n`);
 };
 
-const rm: Program = async (args, state, { disk }) => {
+const rm: Program = async (args, state, { disk, report }) => {
   const options = parseOptions(args, "r|R|recursive f|force");
   let removed = true;
   for (const path of pathsOf(options, state)) {
     const place = await disk.find(path, false);
     const { kind } = place.entry;
     if (kind === "folder" && !hasAny(options, "recursive")) removed = false;
-    else await disk.place(place.path, { kind: "absent" });
+    else {
+      await report({ kind: "file", operation: "rm", path });
+      await disk.place(place.path, { kind: "absent" });
+    }
     if (!hasAny(options, "force") && (kind === "absent" || disk.uncertain)) removed = false;
   }
   return ended(state, removed ? "ok" : "either");
@@ -74,7 +81,7 @@ const rmdir: Program = async (args, state, { disk }) => {
 };
 
 /** Pairs each source of `cp`, `mv` or `ln` with the path that it would get. */
-async function destinations(options: Options, state: State, disk: Disk): Promise<[string, string][]> {
+export async function destinations(options: Options, state: State, disk: Disk): Promise<[string, string][]> {
   const sources = [...options.operands];
   const named = options.given.get("target-directory") ?? (sources.length > 1 ? sources.pop() : undefined);
   const target = joinPath(state.cwd, named ?? ".");
@@ -98,7 +105,7 @@ async function copy(source: string, destination: string, follow: boolean, disk: 
 }
 
 function transfer(program: "cp" | "mv" | "ln"): Program {
-  return async (args, state, { disk }) => {
+  return async (args, state, { disk, report }) => {
     const options = parseOptions(
       args,
       "t|target-directory= T|no-target-directory S|suffix= s|symbolic r|relative recursive",
@@ -115,6 +122,7 @@ function transfer(program: "cp" | "mv" | "ln"): Program {
       if (hasAny(options, "symbolic")) {
         await disk.place(destination, { kind: "link", text: hasAny(options, "relative") ? path : source });
       } else {
+        await report({ kind: "file", operation: program, path, destination });
         await copy(path, destination, program === "cp" && !hasAny(options, "a relative R P"), disk);
         if (program === "mv") await disk.place(path, { kind: "absent" });
       }
@@ -135,6 +143,8 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   install,
   mktemp,
   rm,
+  unlink: rm,
+  rimraf: (args, state, scope) => rm(["-rf", ...args], state, scope),
   rmdir,
   touch,
   tee,

@@ -3,13 +3,16 @@ import type { Disk } from "../disk/disk.js";
 import { joinPath } from "../disk/paths.js";
 import { matches } from "../expand/patterns.js";
 import { advance } from "../model/merge.js";
-import type { Program } from "../model/scope.js";
+import type { Program, Scope } from "../model/scope.js";
 import { ended, endedSomehow, type State } from "../model/state.js";
 import { UNKNOWN } from "../model/text.js";
 import { inChild } from "../shell/scripts.js";
+import { noteWrites, widen } from "../writes/targets.js";
 
 /** How many entries we look at before we settle for "something below the start". */
 const MAX_VISITS = 400;
+/** The same, where the files that it finds are written to. */
+const MAX_VISITS_FOR_WRITES = 4000;
 
 /** What we understand of an expression. */
 interface Search {
@@ -47,7 +50,7 @@ function parseSearch(args: readonly string[]): Search {
         argv.push(args[index] ?? "");
       }
       search.commands.push({ argv, inFolder: arg.endsWith("dir") });
-    } else if (/^-(name|path|type)$/.test(arg))
+    } else if (/^-(name|iname|path|type)$/.test(arg))
       search.tests.push({ test: arg, value: args[++index] ?? "", negated });
     else if (arg === "-maxdepth") search.maxDepth = Number(args[++index]);
     else if (arg === "-mindepth") search.minDepth = Number(args[++index]);
@@ -55,7 +58,7 @@ function parseSearch(args: readonly string[]): Search {
     else if (arg === "-printf" && args[index + 1] === "%h\\n") {
       search.parents = true;
       index++;
-    } else if (!/^(!|-not|-print|-prune|-a)$/.test(arg)) search.plain = false;
+    } else if (!/^(!|-not|-print|-prune|-a|-delete|-depth)$/.test(arg)) search.plain = false;
     negated = arg === "!" || arg === "-not";
   }
   return search;
@@ -66,32 +69,64 @@ async function follow(search: Search, cwd: string, disk: Disk): Promise<string[]
   const found: string[] = [];
   const queue = search.starts.map((path) => ({ path, depth: 0 }));
   for (const { path, depth } of queue) {
-    if (queue.length > MAX_VISITS || joinPath(cwd, path).includes(UNKNOWN)) return undefined;
+    if (
+      queue.length > (disk.wary ? MAX_VISITS_FOR_WRITES : MAX_VISITS) ||
+      joinPath(cwd, path).includes(UNKNOWN)
+    )
+      return undefined;
     const { kind } = (await disk.find(joinPath(cwd, path), false)).entry;
     const passes = search.tests.every(({ test, value, negated }) => {
       if (test === "-type") return value.includes(kind === "folder" ? "d" : kind.charAt(0)) !== negated;
+      if (test === "-iname") return matches(value.toLowerCase(), basename(path).toLowerCase()) !== negated;
       return matches(value, test === "-name" ? basename(path) : path) !== negated;
     });
-    if (passes && depth >= search.minDepth) found.push(path);
-    // Nothing in a git folder is a checkout.
-    if (kind !== "folder" || depth >= search.maxDepth || basename(path) === ".git") continue;
+    if (passes && kind !== "absent" && depth >= search.minDepth) found.push(path);
+    // Nothing in a git folder is a checkout, though it can be written to.
+    if (kind !== "folder" || depth >= search.maxDepth || (basename(path) === ".git" && !disk.wary)) continue;
     for (const name of await disk.list(joinPath(cwd, path)))
       queue.push({ path: joinPath(path, name), depth: depth + 1 });
   }
   return found;
 }
 
-/** `find`. A search for folders is really made, since they may be checkouts; any other yields unknown paths. */
-export const find: Program = async (args, state, scope) => {
-  const search = parseSearch(args);
-  if (args.includes("-delete")) scope.disk.uncertain = true;
-  if (search.commands.length === 0 && state.stdout === undefined) return ended(state, "either");
-  if (search.commands.length === 0 && args.includes("-printf") && !search.parents) return endedSomehow(state);
+/** Whether a search takes every file below its starts, or nearly, so also those in `.git`. */
+function takesAll({ plain, tests, maxDepth }: Search): boolean {
+  const narrows = tests.some(({ test, value, negated }) =>
+    test === "-type" ? !value.includes("f") : !negated || value.includes(".git"),
+  );
+  return plain && !narrows && maxDepth === Infinity;
+}
+
+/** The paths that a search finds, if they matter: folders may be checkouts, and any file may be written to. */
+async function carryOut(
+  search: Search,
+  state: State,
+  { disk, writes }: Scope,
+): Promise<string[] | undefined> {
   const forFolders =
     search.maxDepth <= 2 || search.tests.some(({ value }) => value === "d" || value === ".git");
-  const followed = search.plain && forFolders && !scope.disk.uncertain;
-  const found = followed ? await follow(search, state.cwd, scope.disk) : undefined;
+  if (!search.plain || disk.uncertain) return undefined;
+  if (writes && !writes.searches) writes.skippedSearch = true;
+  return (writes?.searches ?? forFolders) ? follow(search, state.cwd, disk) : undefined;
+}
+
+/** `find`. A search that is not carried out yields unknown paths. */
+export const find: Program = async (args, state, scope) => {
+  const search = parseSearch(args);
+  const deletes = args.includes("-delete");
+  if (args.some((arg) => /^-(fprint|fls)/.test(arg))) widen("anything", state, scope);
+  if ((deletes || search.commands.some(({ argv }) => argv[0] === "rm")) && takesAll(search)) {
+    for (const start of search.starts)
+      await scope.report({ kind: "file", operation: "find", path: joinPath(state.cwd, start) });
+  }
+  if (!deletes && search.commands.length === 0 && state.stdout === undefined) return ended(state, "either");
+  const found = await carryOut(search, state, scope);
   const paths = found ?? search.starts.map((start) => joinPath(start, `./${UNKNOWN}`));
+  if (deletes) {
+    await noteWrites({ entries: paths }, state, scope);
+    scope.disk.uncertain = true;
+  }
+  if (search.commands.length === 0 && args.includes("-printf") && !search.parents) return endedSomehow(state);
   if (search.commands.length === 0) {
     const printed = found && search.parents ? found.map((path) => dirname(path)) : paths;
     return ended(state, "either", printed.map((path) => path + search.terminator).join(""));

@@ -30,9 +30,11 @@ const exec: Program = async (args, state, scope) => {
   return (await inChild(operands, state, scope)).map((outcome): State => ({ ...outcome, jump: "exit" }));
 };
 
-/** Prints where programs are. A name will do for the path, since programs are told apart by name. */
-const which: Program = (args, state) =>
-  ended(state, "either", `${parseOptions(args, "", true).operands.join("\n")}\n`);
+/** Prints where programs are. A name will do for the path, since programs are told apart by name, unless it is written to. */
+const which: Program = (args, state, { writes }) =>
+  writes
+    ? endedSomehow(state)
+    : ended(state, "either", `${parseOptions(args, "", true).operands.join("\n")}\n`);
 
 const command: Program = (args, state, scope) => {
   const { given, operands } = parseOptions(args, "", true);

@@ -1,11 +1,10 @@
 import type { Scope } from "../model/scope.js";
 import { endedSomehow, type State } from "../model/state.js";
 import { setOf } from "../model/text.js";
+import { READ_ONLY } from "../writes/readers.js";
 
-/** Programs that make no file or folder, so that what we know of the disk still holds after them. */
-const INERT =
-  setOf(`base64 chmod cmp cut diff dirs du egrep file grep hash hostname id jq less nl rg seq shopt sleep stat tr
-  tree ulimit umask uname uniq wait wc whoami`);
+/** Beside the readers, these make no file or folder either, in their usual use. */
+const INERT = setOf("base64 chmod file less rg shopt tree uniq");
 
 /** The outcome of a program that we know nothing about. */
 export function runOpaque(state: State, scope: Scope): State[] {
@@ -13,7 +12,9 @@ export function runOpaque(state: State, scope: Scope): State[] {
   return endedSomehow(state);
 }
 
-/** The outcome of a program that we know only by name. */
+/** The outcome of a program that we know only by name. A walk for writes has already noted what it does to the disk. */
 export function runUnmodelled(name: string, state: State, scope: Scope): State[] {
-  return INERT.has(name) ? endedSomehow(state) : runOpaque(state, scope);
+  return scope.writes || READ_ONLY.has(name) || INERT.has(name)
+    ? endedSomehow(state)
+    : runOpaque(state, scope);
 }

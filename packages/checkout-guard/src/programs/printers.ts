@@ -76,6 +76,8 @@ function cutLines(keep: (lines: string[], count: number, fromTop: boolean) => st
     );
     const count = given.get("lines") ?? "10";
     const text = await inputOf(operands, state, scope);
+    // Which lines come first in a listing depends on the disk and the locale.
+    if (scope.writes && operands.length === 0) return endedSomehow(state);
     if (given.has("c") || !/^\+?[1-9]\d*$/.test(count) || text.includes(UNKNOWN)) return endedSomehow(state);
     return printLines(state, keep(linesOf(text), Number(count), count.startsWith("+")));
   };
@@ -124,7 +126,7 @@ const ls: Program = async (args, state, scope) => {
 /** A program that cuts a path, which needs to know all of it. */
 function cutPath(cut: (operands: string[]) => string[]): Program {
   return (args, state) =>
-    args.join().includes(UNKNOWN)
+    args.join().includes(UNKNOWN) || parseOptions(args, "").all.length > 0
       ? endedSomehow(state)
       : printLines(state, cut(parseOptions(args, "").operands));
 }

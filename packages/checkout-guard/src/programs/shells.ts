@@ -5,6 +5,7 @@ import { setOf, UNKNOWN } from "../model/text.js";
 import { assign, restore, variableOf } from "../model/variables.js";
 import { contentOf } from "../shell/redirects.js";
 import { inNewShell, walkText } from "../shell/scripts.js";
+import { noteNamed, widen } from "../writes/targets.js";
 import { runOpaque } from "./opaque.js";
 
 /** The shells whose language is close enough to bash's. */
@@ -16,6 +17,13 @@ async function loadScript(path: string, state: State, scope: Scope): Promise<str
   if (text === UNKNOWN || text.includes("\0")) return undefined;
   scope.trail.addSource(text);
   return text;
+}
+
+/** The outcome of a script that we cannot read. */
+async function runUnread(args: readonly string[], state: State, scope: Scope): Promise<State[]> {
+  if (scope.writes) await noteNamed(args, state, scope);
+  widen("anything", state, scope);
+  return runOpaque(state, scope);
 }
 
 /** `sh` and its like, with a script from `-c`, a file or standard input. */
@@ -39,13 +47,15 @@ export const shell: Program = async (args, state, scope) => {
     return inNewShell(state.stdin, ["sh", ...operands], { ...state, stdin: "" }, scope, errexit);
   }
   const text = await loadScript(first, state, scope);
-  return text === undefined ? runOpaque(state, scope) : inNewShell(text, operands, state, scope, errexit);
+  return text === undefined
+    ? runUnread(operands, state, scope)
+    : inNewShell(text, operands, state, scope, errexit);
 };
 
 /** `source`, which runs a file in the current shell. */
 export const source: Program = async ([path = "", ...args], state, scope) => {
   const text = await loadScript(path, state, scope);
-  if (text === undefined) return runOpaque({ ...state, clouded: true }, scope);
+  if (text === undefined) return runUnread(args, { ...state, clouded: true }, scope);
   const entry = assign(state, "BASH_SOURCE", [path]);
   const outcomes = await walkText(
     text,

@@ -6,6 +6,7 @@ import { decodeEscapes, linesOf, quote, UNKNOWN } from "../model/text.js";
 import { parseWords } from "../shell/parse.js";
 import { contentOf } from "../shell/redirects.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
+import { widen } from "../writes/targets.js";
 
 const XARGS_SYNTAX = `0|null a|arg-file= d|delimiter= E= e|eof? I= J= i|replace? L|max-lines= l? n|max-args=
   P|max-procs= s|max-chars= r|no-run-if-empty`;
@@ -49,6 +50,8 @@ export const xargs: Program = async (args, state, scope) => {
 /** GNU `parallel`, which hands each job to a shell. */
 export const parallel: Program = async (args, state, scope) => {
   const { operands, given } = parseOptions(args, "j|jobs= P= n= N= I= halt= timeout= joblog= dry-run", true);
+  // It has more ways to build a job than we follow.
+  widen("anything", state, scope);
   const separator = operands.indexOf(":::");
   const template = (separator < 0 ? operands : operands.slice(0, separator)).join(" ");
   const items = separator < 0 ? linesOf(state.stdin) : operands.slice(separator + 1);

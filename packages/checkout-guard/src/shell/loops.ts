@@ -4,6 +4,7 @@ import type { Scope } from "../model/scope.js";
 import { ended, having, jumping, type State } from "../model/state.js";
 import { isExact, UNKNOWN } from "../model/text.js";
 import { assign } from "../model/variables.js";
+import { widen } from "../writes/targets.js";
 import type { Node, Syntax } from "./parse.js";
 
 /** Rounds of a loop whose end we cannot see. The second shows what the first leaves for it, such as a `cd`. */
@@ -31,11 +32,16 @@ export async function walkFor(
   scope.trail.mentions.push({ cwd: start.cwd, words });
   let outcomes: State[] = [];
   let states = ended(expander.state, "ok");
+  let last: string | undefined;
   for (const word of words.flatMap((each) => (isExact(each) ? [each] : Array(BLIND_ROUNDS).fill(each)))) {
     // An unknown list may end here, and `select` may pick any word.
     const skipping = word.includes(UNKNOWN) || node.type === "Select" ? states : [];
+    const known = scope.writes?.paths.size;
     const entering = states.map((state) => assign(state, node.name.value, [word]));
     const { again, left } = await round(node.body, entering, scope);
+    if (!isExact(word) && word === last && scope.writes?.paths.size !== known)
+      widen("anything", start, scope);
+    last = word;
     outcomes = merge([...outcomes, ...left]);
     states = merge([...again, ...skipping]);
   }
@@ -63,6 +69,7 @@ export async function walkWhile(
   let outcomes: State[] = [];
   let states = [start];
   for (let rounds = 1; states.length > 0; rounds++) {
+    const known = scope.writes?.paths.size;
     const tested = await advance(states, (state) => testLoop(node, state, scope));
     const finished = having(until ? "ok" : "failed", tested).flatMap((state) => ended(state, "either"));
     const { again, left } = await round(
@@ -73,7 +80,10 @@ export async function walkWhile(
     outcomes = merge([...outcomes, ...finished, ...left]);
     const progressing = finished.length === 0 && again.some((state) => hasMovedOn(state, states));
     states = again;
-    if (rounds >= BLIND_ROUNDS && !progressing) break;
+    if (rounds < BLIND_ROUNDS || progressing) continue;
+    // A round that has found a new target may be followed by another that does.
+    if (states.length > 0 && scope.writes?.paths.size !== known) widen("anything", start, scope);
+    break;
   }
   return merge([...outcomes, ...states]);
 }

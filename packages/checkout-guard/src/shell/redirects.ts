@@ -3,6 +3,7 @@ import { Expander } from "../expand/expander.js";
 import type { Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
 import { agreed, UNKNOWN } from "../model/text.js";
+import { noteTarget } from "../writes/targets.js";
 import type { Syntax } from "./parse.js";
 
 /** What reading a file would give. */
@@ -24,6 +25,20 @@ async function hereDocument(
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
 }
 
+async function noteRedirect(
+  { operator, target: word }: Syntax.Redirect,
+  target: string,
+  state: State,
+  scope: Scope,
+): Promise<void> {
+  if (!operator.includes(">") || (operator === ">&" && /^(\d+-?|-)$/.test(target))) return;
+  // The shell expands a pattern here too, if it has one match.
+  const isPattern = word?.parts?.some(({ type }) => /Glob|Brace/.test(type)) || /[*?]/.test(target);
+  const path = await noteTarget(isPattern ? UNKNOWN : target, "content", state, scope);
+  // The file exists before the program starts. Only what standard output puts in it is followed, afterwards.
+  if (path) scope.disk.write(path, UNKNOWN, operator.endsWith(">>"));
+}
+
 /** Runs `body` with its input and output redirected, and notes what it writes: that file may be run next. */
 export async function withRedirects(
   redirects: readonly Syntax.Redirection[],
@@ -40,6 +55,7 @@ export async function withRedirects(
       redirect.type === "HereDoc"
         ? await hereDocument(redirect, expander)
         : await expander.text(redirect.target);
+    if (scope.writes && redirect.type === "Redirect") await noteRedirect(redirect, target, start, scope);
     const reads = operator.startsWith("<");
     const standard =
       !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === (reads ? 0 : 1));

@@ -4,6 +4,7 @@ import { ended, endedSomehow, type State } from "../model/state.js";
 import { lookUp, namesIn } from "../model/table.js";
 import { UNKNOWN } from "../model/text.js";
 import { assign, restore, valuesOf } from "../model/variables.js";
+import { widen } from "../writes/targets.js";
 import type { Node, Syntax } from "./parse.js";
 import { endAssignments } from "./prefix.js";
 import { withRedirects } from "./redirects.js";
@@ -56,6 +57,7 @@ async function callFunction(
 ): Promise<State[]> {
   const active = activeCalls.get(body) ?? 0;
   if (scope.depth >= MAX_CALL_DEPTH) await scope.report({ kind: "limit", reason: TOO_DEEP });
+  if (active >= MAX_RECURSION) widen("anything", state, scope);
   if (active >= MAX_RECURSION || scope.depth >= MAX_CALL_DEPTH) return endedSomehow(state);
   activeCalls.set(body, active + 1);
   const entry = { ...state, args: argv.with(0, state.args[0] ?? ""), hidden: undefined };

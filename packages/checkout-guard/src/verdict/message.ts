@@ -4,14 +4,25 @@ import { inert } from "@handrail/basics";
 import type { Sighting } from "../model/scope.js";
 import { quote } from "../model/text.js";
 
+type Harm = Exclude<Sighting, { kind: "git" | "file" }>;
+
 const MAX_QUOTED = 120;
+
+/** The nearest thing that works in a protected checkout. */
+const INSTEAD = new Map([
+  ["git mv", "Use plain `mv`: git sees the rename by itself."],
+  ["git rm", "Use plain `rm`: git sees the deletion by itself."],
+  ["git apply", "Use `patch -p1`, or edit the files."],
+  ["git clean", "Remove the files that you made with plain `rm`, by name."],
+  ["git stash", "To see a file as it was committed, use `git show HEAD:PATH`."],
+]);
 
 /** Keeps a piece of the command short, and free of anything that a terminal would act on. */
 function printable(text: string): string {
   return inert(text.slice(0, MAX_QUOTED).replace(/[\t\n\ufffe\uffff]/g, "…"), () => "…");
 }
 
-function explain(sighting: Sighting, root: string, certain: boolean): string {
+function explain(sighting: Harm, root: string, certain: boolean): string {
   const checkout = `the protected checkout ${root}`;
   if (sighting.kind === "limit") {
     return `the command cannot be checked against ${checkout}, because ${sighting.reason}. Split it into simpler commands.`;
@@ -26,11 +37,11 @@ function explain(sighting: Sighting, root: string, certain: boolean): string {
   }
   if (sighting.kind === "write")
     return `${operation} would write into ${checkout}. Send its output elsewhere.`;
-  return `${operation} would rewrite the files of ${checkout}.`;
+  return `${operation} would rewrite the files of ${checkout}. ${INSTEAD.get(sighting.operation) ?? ""}`.trim();
 }
 
 /** Tells a model why its command was not run, and what to run instead. */
-export function blockMessage(sighting: Sighting, given: string, certain: boolean): string {
+export function blockMessage(sighting: Harm, given: string, certain: boolean): string {
   const root = resolve(given);
   const scratch = quote(join(tmpdir(), `${basename(root)}-${Math.random().toString(36).slice(2, 8)}`));
   return [

@@ -1,0 +1,108 @@
+import { checkPath } from "@handrail/basics";
+import { joinPath } from "./disk/paths.js";
+import { type Place, placesOf, submodulePlaces } from "./effects/places.js";
+import type { CommandEffect, EffectOptions, GitEffect } from "./effects/types.js";
+import { effectsOf, type Facts } from "./effects/verbs.js";
+import { hasBranch } from "./git/branches.js";
+import type { GitCall } from "./git/call.js";
+import { inspect } from "./inspect.js";
+import { hasAny, parseOptions } from "./model/options.js";
+import type { Sighting } from "./model/scope.js";
+import { initialState } from "./model/state.js";
+import { isExact, UNKNOWN } from "./model/text.js";
+import { findSuspects } from "./verdict/suspects.js";
+import type { Evidence } from "./verdict/targets.js";
+
+const EVERYTHING: GitEffect = { type: "discard", pathspecs: [], staged: true, unstaged: true };
+/** What stands for a command that is past a limit, of which nothing is known. */
+const WORST_CASE = "git add -A; git commit";
+
+async function factsOf({ verb, args, state }: GitCall, evidence: Evidence): Promise<Facts> {
+  const knownInput = isExact(state.stdin);
+  const [first] = verb === "checkout" ? parseOptions(args, "b= B= orphan=").operands : [];
+  if (first === undefined || !isExact(first)) return { first: "unknown", knownInput };
+  if (await hasBranch(first, state, evidence)) return { first: "branch", knownInput };
+  const isFile = (await evidence.disk.kindOf(joinPath(state.cwd, first))) !== "absent";
+  return { first: isFile ? "file" : "unknown", knownInput };
+}
+
+/** An effect in one place. Where the call's folder is not known for sure, its pathspecs may match anything. */
+function placed(
+  effect: GitEffect,
+  { folder, exact }: Place,
+  operation: string,
+  sure: boolean,
+): CommandEffect {
+  const widened = !exact && "pathspecs" in effect ? { ...effect, pathspecs: [] } : effect;
+  return { ...widened, operation, folder, certain: sure && exact };
+}
+
+async function ofGit(
+  call: GitCall,
+  suspects: readonly string[],
+  evidence: Evidence,
+): Promise<CommandEffect[]> {
+  const { verb, args, state } = call;
+  const effects = effectsOf(verb, args, await factsOf(call, evidence));
+  const options = parseOptions(args, "f|force recurse-submodules?");
+  const resetsSubmodules =
+    verb === "submodule"
+      ? hasAny(options, "force") && /^(update|deinit)$/.test(options.operands[0] ?? "")
+      : hasAny(options, "recurse-submodules") && effects.some(({ type }) => type === "discard");
+  if (effects.length === 0 && !resetsSubmodules) return [];
+  const places = await placesOf(state, suspects, evidence);
+  // Files that are staged in another checkout's index are on their way into that one's next commit.
+  if (places.length > 1 && effects.some(({ type }) => type === "stage"))
+    effects.push({ type: "commit", index: true, amend: false });
+  const found: CommandEffect[] = [];
+  for (const place of places) {
+    found.push(...effects.map((effect) => placed(effect, place, `git ${verb}`, !evidence.trail.forked)));
+    const inner = resetsSubmodules ? await submodulePlaces(place.folder, evidence.disk) : [];
+    found.push(...inner.map((each) => placed(EVERYTHING, each, `git ${verb}`, false)));
+  }
+  return found;
+}
+
+async function ofFile(
+  { operation, path, destination }: { operation: string; path: string; destination?: string },
+  { disk }: Evidence,
+): Promise<CommandEffect[]> {
+  const { entry, path: source } = await disk.find(path, false);
+  if (entry.source !== source) return [];
+  const to = destination && (await disk.find(destination)).path;
+  const copy: CommandEffect[] = to ? [{ type: "copy", operation, path: source, destination: to }] : [];
+  return operation === "cp" || operation === "ln"
+    ? copy
+    : [...copy, { type: "remove", operation, path: source }];
+}
+
+async function effectsOfSighting(
+  sighting: Sighting,
+  suspects: readonly string[],
+  evidence: Evidence,
+): Promise<CommandEffect[]> {
+  if (sighting.kind === "git") return ofGit(sighting, suspects, evidence);
+  if (sighting.kind === "file") return ofFile(sighting, evidence);
+  if (sighting.kind === "remove") return sighting.forced ? ofFile(sighting, evidence) : [];
+  if (sighting.kind !== "unreadable" && sighting.kind !== "limit") return [];
+  const { words, calls } = findSuspects(sighting.kind === "limit" ? WORST_CASE : sighting.text);
+  evidence.trail.mentions.push({ cwd: evidence.cwd, words });
+  const found: CommandEffect[] = [];
+  for (const call of calls)
+    found.push(...(await ofGit({ ...call, state: initialState(UNKNOWN, {}) }, suspects, evidence)));
+  return found;
+}
+
+/**
+ * Lists, in order and without running anything, what a shell command may do to uncommitted work: stage, commit,
+ * discard, stash or remove it. It does not look at which work there is.
+ */
+export async function commandEffects(command: string, options: EffectOptions): Promise<CommandEffect[]> {
+  const suspects = options?.suspects ?? [];
+  for (const suspect of suspects) checkPath("Each of suspects", suspect);
+  const effects: CommandEffect[] = [];
+  await inspect(command, options, async (sighting, evidence) => {
+    effects.push(...(await effectsOfSighting(sighting, suspects, evidence)));
+  });
+  return effects;
+}

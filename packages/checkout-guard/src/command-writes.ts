@@ -1,0 +1,33 @@
+import { inspect } from "./inspect.js";
+import { isExact } from "./model/text.js";
+import type { CommandContext, CommandWrites } from "./types.js";
+import { WriteLog } from "./writes/log.js";
+
+async function walkForWrites(command: string, context: CommandContext, searches = false): Promise<WriteLog> {
+  const writes = new WriteLog(searches);
+  await inspect(
+    command,
+    context,
+    async ({ kind }, { cwd }) => {
+      if (kind === "unreadable" || kind === "limit") writes.widen("anything", cwd);
+    },
+    { writes },
+  );
+  if (writes.missedTarget && writes.skippedSearch) return walkForWrites(command, context, true);
+  if ([...writes.temporary.values()].includes("left")) writes.kind = "anything";
+  return writes;
+}
+
+/** Says what a shell command can write, without running any of it. When in doubt, that is "anything". */
+export async function commandWrites(command: string, context: CommandContext): Promise<CommandWrites> {
+  const { kind, paths, named } = await walkForWrites(command, context);
+  const others = [...named].filter((path) => !paths.has(path));
+  return { kind, paths: [...paths].sort(), ...(others.length > 0 && { mentions: others.sort() }) };
+}
+
+/** Where a shell command may write: its known targets, and each folder in which it runs a program with unknown ones. */
+export async function commandFolders(command: string, context: CommandContext): Promise<string[]> {
+  const { folders, paths } = await walkForWrites(command, context);
+  const known = [...folders].map((folder) => (isExact(folder) ? folder : context.cwd));
+  return [...new Set([...known, ...paths])];
+}

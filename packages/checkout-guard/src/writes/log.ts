@@ -1,0 +1,30 @@
+import type { CommandWrites } from "../types.js";
+
+type Kind = CommandWrites["kind"];
+
+const BREADTH: Kind[] = ["only", "check", "anything"];
+
+/** What a walk has learnt of a command's writes. */
+export class WriteLog {
+  kind: Kind = "only";
+  readonly paths = new Set<string>();
+  /** What programs that we do not know were given. */
+  readonly named = new Set<string>();
+  /** Where a program runs whose targets are not known. */
+  readonly folders = new Set<string>();
+  /** What `mktemp` has made, and whether the command goes on to move or remove it. */
+  readonly temporary = new Map<string, "left" | "gone">();
+  /** A `find` was not carried out. */
+  skippedSearch = false;
+  /** A target was partly unknown. */
+  missedTarget = false;
+
+  /** With `searches`, each `find` is really carried out, which a command that only reads should not pay for. */
+  constructor(readonly searches: boolean) {}
+
+  /** Notes that a program in `cwd` may write more than the listed paths. */
+  widen(kind: Kind, cwd: string): void {
+    if (kind !== "only") this.folders.add(cwd);
+    if (BREADTH.indexOf(kind) > BREADTH.indexOf(this.kind)) this.kind = kind;
+  }
+}
