@@ -1,0 +1,100 @@
+import { join, relative } from "node:path";
+import { isInside } from "@handrail/basics";
+import type { CommandEffect } from "@handrail/checkout-guard";
+import type { Checkout } from "../checkout/checkout.js";
+import type { Surroundings } from "../checkout/surroundings.js";
+import { harmOfClean } from "./clean.js";
+import type { Harm } from "./harm.js";
+import { PersonsWork, type Work } from "./persons-work.js";
+import { Stash } from "./stash.js";
+
+type Effect<Type> = Extract<CommandEffect, { type: Type }>;
+
+/** Plays a command's effects on one checkout, in order and in memory, and says which would harm. */
+export class Rehearsal {
+  readonly #work: PersonsWork;
+  readonly #stash: Stash;
+  /** The person's work that the command has staged so far. */
+  readonly #staged: Work[] = [];
+  /** Whose commit HEAD is, once the command has moved it. */
+  #head: "agent" | "unknown" | undefined;
+
+  constructor(
+    readonly checkout: Checkout,
+    readonly around: Surroundings,
+  ) {
+    this.#work = new PersonsWork(checkout, around);
+    this.#stash = new Stash(checkout, around, this.#work);
+  }
+
+  async play(effect: Exclude<CommandEffect, { type: "remove" }>): Promise<Harm | undefined> {
+    if (effect.type === "stash-push" || effect.type === "stash-take") return this.#stash.play(effect);
+    if (await this.around.isScratch(this.checkout)) return undefined;
+    switch (effect.type) {
+      case "commit":
+        return this.#commit(effect);
+      case "discard":
+        return this.#discard(effect);
+      case "clean":
+        return harmOfClean(effect, this.#work);
+      case "stage":
+        this.#staged.push(...(await this.#added(effect)));
+        return undefined;
+      case "copy":
+        await this.#copy(effect);
+        return undefined;
+      case "move-head":
+        this.#head = "unknown";
+        return undefined;
+    }
+  }
+
+  async #added({ folder, pathspecs, untracked, ignored }: Effect<"stage">): Promise<Work[]> {
+    const changed = (await this.#work.in(folder, pathspecs)).filter((file) => untracked || !file.untracked);
+    return [...changed, ...(ignored ? await this.#work.ignoredIn(folder, pathspecs) : [])];
+  }
+
+  async #copy({ path, destination }: Effect<"copy">): Promise<void> {
+    const { root } = this.checkout;
+    if (!isInside(root, destination)) return;
+    const pathspecs = [`:(literal)${relative(root, path)}`];
+    const files = [
+      ...(await this.#work.in(root, pathspecs)),
+      ...(await this.#work.ignoredIn(root, pathspecs)),
+    ];
+    for (const file of files.filter((each) => isInside(path, each.path) || isInside(each.path, path))) {
+      const copy = isInside(path, file.path) ? join(destination, relative(path, file.path)) : destination;
+      this.#work.bring({ ...file, path: copy, staged: false, unstaged: true, untracked: false });
+    }
+  }
+
+  async #commit({ operation, folder, index, pathspecs, amend }: Effect<"commit">): Promise<Harm | undefined> {
+    const staged = index
+      ? [...this.#staged, ...(await this.#work.in(folder, [])).filter((file) => file.staged)]
+      : [];
+    const added = new Set(this.#staged.map(({ path }) => path));
+    const named = pathspecs ? await this.#work.in(folder, pathspecs) : [];
+    const taken = [...staged, ...named.filter(({ path, untracked }) => !untracked || added.has(path))];
+    if (taken.length > 0) return this.#work.harm("commit", operation, taken);
+    const isAgents = !amend || (this.#head ? this.#head === "agent" : await this.#work.isHeadAgents());
+    this.#head = "agent";
+    return isAgents ? undefined : { type: "amend", operation, paths: [] };
+  }
+
+  async #discard({
+    operation,
+    folder,
+    pathspecs,
+    staged,
+    unstaged,
+    source,
+  }: Effect<"discard">): Promise<Harm | undefined> {
+    const files = await this.#work.in(folder, pathspecs);
+    const tracked = files.filter(
+      (file) => !file.untracked && ((staged && file.staged) || (unstaged && file.unstaged)),
+    );
+    const untracked = files.filter((file) => file.untracked);
+    const replaced = source ? await this.checkout.heldBy(source, untracked) : [];
+    return this.#work.discard(operation, [...tracked, ...replaced]);
+  }
+}

@@ -1,0 +1,89 @@
+import type { CommandEffect } from "@handrail/checkout-guard";
+import type { Checkout } from "../checkout/checkout.js";
+import { stashOf } from "../checkout/owners.js";
+import type { Surroundings } from "../checkout/surroundings.js";
+import type { Harm } from "./harm.js";
+import type { PersonsWork, Work } from "./persons-work.js";
+
+type Effect<Type> = Extract<CommandEffect, { type: Type }>;
+
+interface Entry {
+  /** As a message shows it. */
+  name: string;
+  isPersons: boolean;
+  /** The person's work that applying it brings back. */
+  work(): Promise<Work[]>;
+}
+
+/** A repository's stash as a command would leave it, step by step. */
+export class Stash {
+  #entries: Entry[] | undefined;
+
+  constructor(
+    readonly checkout: Checkout,
+    readonly around: Surroundings,
+    readonly work: PersonsWork,
+  ) {}
+
+  async play(effect: Effect<"stash-push" | "stash-take">): Promise<Harm | undefined> {
+    if (await this.around.sharesStashWithRun(this.checkout))
+      return { type: "stash-in-run", operation: effect.operation, paths: [] };
+    if (await this.around.isScratch(this.checkout, "history")) return undefined;
+    this.#entries ??= await this.#read();
+    return effect.type === "stash-push"
+      ? this.#push(effect, this.#entries)
+      : this.#take(effect, this.#entries);
+  }
+
+  async #read(): Promise<Entry[]> {
+    return (await stashOf(this.checkout, this.around)).map(({ ref, sha, message, owner }) => ({
+      name: `${ref} (${message})`,
+      isPersons: owner === "person",
+      work: async () => {
+        const paths = owner === "person" ? await this.checkout.filesOfStash(sha) : [];
+        // An entry may put files back in the index too.
+        return paths.map((path) => ({
+          path,
+          staged: true,
+          unstaged: true,
+          untracked: false,
+          doubtful: false,
+        }));
+      },
+    }));
+  }
+
+  async #push(
+    { folder, pathspecs, untracked, certain }: Effect<"stash-push">,
+    entries: Entry[],
+  ): Promise<undefined> {
+    const isTaken = (file: { untracked: boolean }): boolean => untracked || !file.untracked;
+    // With nothing to stash git makes no entry, and the next `drop` takes the one that was there.
+    if (!(await this.checkout.dirty(folder, pathspecs)).some(isTaken)) return undefined;
+    const files = (await this.work.in(folder, pathspecs)).filter(isTaken);
+    if (certain) this.work.setAside(files);
+    const below = certain ? undefined : entries[0];
+    entries.unshift({
+      name:
+        files.length === 0 && below
+          ? below.name
+          : "the entry that this command makes of their uncommitted work",
+      isPersons: files.length > 0 || (below?.isPersons ?? false),
+      work: async () => [...files, ...((await below?.work()) ?? [])],
+    });
+    return undefined;
+  }
+
+  async #take(
+    { operation, entry, applies, drops }: Effect<"stash-take">,
+    entries: Entry[],
+  ): Promise<Harm | undefined> {
+    const taken = typeof entry === "number" ? entries.slice(entry, entry + 1) : [...entries];
+    if (drops && typeof entry === "number") entries.splice(entry, 1);
+    const persons = taken.filter(({ isPersons }) => isPersons);
+    if (!applies && persons.length > 0)
+      return { type: "drop-stash", operation, paths: [], entries: persons.map(({ name }) => name) };
+    for (const each of persons) for (const file of await each.work()) this.work.bring(file);
+    return undefined;
+  }
+}

@@ -1,0 +1,113 @@
+import { beforeAll, expect, test } from "vitest";
+import { agentIn, dirtyRepo } from "./agent.js";
+
+const repo = dirtyRepo();
+const agent = agentIn(repo.dir);
+beforeAll(() => agent.sh("echo agent > new.txt; echo agent >> src/app.js"));
+
+test.each([
+  ["git add -A && git commit -m x", "commit drafts/a.md mine.txt notes.txt"],
+  ["git commit -am x", "commit mine.txt"],
+  ["git add -u; git commit -m x", "commit mine.txt"],
+  ["git commit -m x mine.txt", "commit mine.txt"],
+  ["git add '*.txt' && git commit -m x", "commit mine.txt notes.txt"],
+  ["cd src && git add .. && git commit -m x", "commit drafts/a.md mine.txt notes.txt"],
+  ["git add $(pick) && git commit -m x", "commit drafts/a.md mine.txt notes.txt"],
+  ['cd "$(pick)" && git commit -am x', "commit mine.txt"],
+  ["git add -f .env && git commit -m x", "commit .env"],
+  ["cp notes.txt src/ && git add src && git commit -m x", "commit src/notes.txt"],
+  ["git stash pop && git commit -m x stashed.txt", "commit stashed.txt"],
+  ["git diff | git apply --cached && git commit -m x", "commit mine.txt"],
+  ["npm run ship", "commit mine.txt"],
+  ["git -c alias.ci=commit ci -am x", "commit mine.txt"],
+  ["git commit --amend --no-edit", "commit"],
+  ["git add new.txt && git commit -m x", "allowed"],
+  ["cd src && git add . && git commit -m x", "allowed"],
+  ["git commit -m x src/app.js", "allowed"],
+  ["git add -A -- . ':!mine.txt' ':!notes.txt' ':!drafts' && git commit -m x", "allowed"],
+  ["git add new.txt && git commit -m x && git commit --amend -m y", "allowed"],
+  ["git commit --dry-run -a; git add -A", "allowed"],
+  ["git init -q tmp && cd tmp && touch a && git add -A && git commit -m x", "allowed"],
+  ["handrail commit --everything -m 'git commit -a'", "allowed"],
+])("a commit: %s", async (command, verdict) => {
+  expect(await agent.verdict(command)).toBe(verdict);
+});
+
+test.each([
+  ["git reset --hard", "discard mine.txt"],
+  ["git checkout -- .", "discard mine.txt"],
+  ["git checkout mine.txt", "discard mine.txt"],
+  ["git checkout HEAD '*.txt'", "discard mine.txt"],
+  ["git restore :/", "discard mine.txt"],
+  ["git rm -f mine.txt", "discard mine.txt"],
+  ["git diff | git apply -R", "discard mine.txt"],
+  ["git switch -f other", "discard mine.txt notes.txt"],
+  ["git checkout other -- notes.txt", "discard notes.txt"],
+  ["git clean -f", "discard notes.txt"],
+  ["git clean -fd", "discard drafts/a.md notes.txt"],
+  ["git clean -fd -e notes.txt", "discard drafts/a.md"],
+  ["git reset --hard && git clean -fd", "discard drafts/a.md mine.txt notes.txt"],
+  ["git stash && git reset --hard && git stash pop", "allowed"],
+  ["maybe && git stash; git reset --hard", "discard mine.txt"],
+  ["git checkout -- src/app.js", "allowed"],
+  ["cd src && git restore . && git clean -fd", "allowed"],
+  ["git clean -f new.txt; git clean -nd", "allowed"],
+  ["git checkout other; git switch -c topic; git checkout -b b other; git pull", "allowed"],
+  ["git reset; git restore --staged .", "allowed"],
+])("a discard: %s", async (command, verdict) => {
+  expect(await agent.verdict(command)).toBe(verdict);
+});
+
+test.each([
+  ["rm -rf .git", "irreversible .git"],
+  ["mv .git /tmp/x", "irreversible .git"],
+  ["rm -r .git/objects", "irreversible .git/objects"],
+  ["rm -rf ./* .[!.]*", "irreversible .git"],
+  ["find . -name .git -exec rm -rf {} +", "irreversible .git"],
+  ["find . -type f -delete", `irreversible ${repo.dir}`],
+  [`cd / && rm -rf ${repo.dir}`, `irreversible ${repo.dir}`],
+  ["git clean -fdx", "irreversible .env"],
+  ["git reset --hard; git clean -fX", "irreversible .env"],
+  ["git stash clear", "irreversible"],
+  ["git stash drop", "irreversible"],
+  ["git stash -u && git stash drop", "irreversible"],
+  ["git stash push clean.txt; git stash drop", "irreversible"],
+  ["git update-ref -d refs/stash", "irreversible"],
+  ["git stash push src && git stash drop", "allowed"],
+  ["git stash pop; git stash drop stash@{3}", "allowed"],
+  ["git clean -fdx src", "allowed"],
+  ["rm -f .git/index.lock .git/hooks/pre-commit; rm -rf src; find . -name '*.js' -delete", "allowed"],
+])("what undo cannot bring back: %s", async (command, verdict) => {
+  expect(await agent.verdict(command)).toBe(verdict);
+});
+
+test("a refused commit is told both ways on, and nothing runs", async () => {
+  const before = repo.head();
+  expect(await agent.sh("git commit -am x")).toEqual({
+    status: "refused",
+    reason: "commit",
+    paths: ["mine.txt"],
+    message: expect.stringMatching(
+      /mine\.txt\. Nothing was run.*`handrail commit -m.*`handrail commit --everything/,
+    ),
+  });
+  expect(repo.head()).toBe(before);
+});
+
+test("a guard that only records refuses nothing", async () => {
+  const { verdict } = agentIn(repo.dir, { recordOnly: true, protectedRoots: [repo.dir] });
+  expect(await verdict("git commit -am x; git reset --hard; rm -rf .git")).toBe("allowed");
+});
+
+test.each([
+  ["git mv clean.txt b.txt", /Use plain `mv`.*--allow-self-update/],
+  ["git checkout -- src/app.js", /use \/undo.*--allow-self-update/],
+  ["git switch other", /git worktree add/],
+])("a protected checkout is stricter, and its refusal says what works: %s", async (command, advice) => {
+  const protectedRoots = [{ path: repo.dir, setting: "--allow-self-update" }];
+  const { tools } = agentIn(repo.dir, { protectedRoots, advice: { undo: "/undo" } });
+  expect(await tools.check({ command })).toMatchObject({
+    reason: "protected",
+    message: expect.stringMatching(advice),
+  });
+});
