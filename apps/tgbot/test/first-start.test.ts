@@ -10,6 +10,7 @@ test.each([
   [{ AI_MODEL: undefined }, /Set AI_MODEL/],
   [{ TGBOT_ALLOWED_USERS: "12,@me" }, /"@me", which is not a user's numeric id/],
   [{ TGBOT_APPROVAL_SECONDS: "soon" }, /TGBOT_APPROVAL_SECONDS is "soon"/],
+  [{ TGBOT_ONLY_WHEN_ADDRESSED: "maybe" }, /"maybe". Set it to yes or no/],
   [{ TGBOT_WORKSPACE: "no-such-folder" }, /no-such-folder/],
 ])("a missing or wrong setting gives one line: %j", async (env, line) => {
   const { launch } = await setScene();

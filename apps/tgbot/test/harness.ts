@@ -59,12 +59,9 @@ export function obey({ prompt, step, results }: ModelRequest): ModelReply {
 /** A repository, a model and a Telegram on loopback, and the means to start the bot among them. */
 export async function setScene(
   script: (request: ModelRequest) => ModelReply | Promise<ModelReply> = obey,
-  { rateLimits = false } = {},
+  options: Parameters<typeof startTelegramServer>[0] = {},
 ): Promise<Scene> {
-  const [telegram, model] = await Promise.all([
-    startTelegramServer({ rateLimits }),
-    startModelServer(script),
-  ]);
+  const [telegram, model] = await Promise.all([startTelegramServer(options), startModelServer(script)]);
   const repo = tmpRepo({ "notes.txt": "one\n" });
   const stateDir = join(tmpWorkspace("tgbot"), "state");
   const statePath = join(stateDir, "telegram", "424242.json");
@@ -74,7 +71,7 @@ export async function setScene(
     TGBOT_ALLOWED_USERS: `${OWNER},${FRIEND}`,
     TGBOT_WORKSPACE: repo.dir,
     TGBOT_DIR: stateDir,
-    TGBOT_SEND_SPEED: rateLimits ? undefined : "100",
+    TGBOT_SEND_SPEED: options.rateLimits ? undefined : "100",
   };
   const launch: Scene["launch"] = (env, args = []) => {
     const bot = startProgram(process.execPath, [BIN, ...args], {

@@ -9,6 +9,8 @@ export interface ProxyServer {
   url: string;
   /** The "host:port" of each tunnel that was asked for. */
   tunnels: string[];
+  /** What clients have sent through them, chunk by chunk. */
+  carried: string[];
 }
 
 const LOGIN = "person:proxy-password";
@@ -16,6 +18,7 @@ const LOGIN = "person:proxy-password";
 /** An HTTP proxy on loopback. Whichever host is asked for, a tunnel leads to that port on loopback. */
 export async function startProxy(): Promise<ProxyServer> {
   const tunnels: string[] = [];
+  const carried: string[] = [];
   const server = createServer().on("connect", ({ url = "", headers }, client: Duplex) => {
     tunnels.push(url);
     onCleanUp(() => client.destroy());
@@ -27,11 +30,12 @@ export async function startProxy(): Promise<ProxyServer> {
     const target = connect(Number(url.split(":").at(-1)), "127.0.0.1", () => {
       client.write("HTTP/1.1 200 OK\r\n\r\n");
       client.pipe(target).pipe(client);
+      client.on("data", (chunk) => carried.push(String(chunk)));
     });
     target.on("error", () => client.destroy());
     client.on("close", () => target.destroy());
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   onCleanUp(() => server.close());
-  return { url: `http://${LOGIN}@127.0.0.1:${(server.address() as AddressInfo).port}`, tunnels };
+  return { url: `http://${LOGIN}@127.0.0.1:${(server.address() as AddressInfo).port}`, tunnels, carried };
 }

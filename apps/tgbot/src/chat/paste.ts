@@ -10,13 +10,18 @@ const MAX_GAP_SECONDS = 5;
 
 /** Joins what was sent at once and arrives in parts: a long text, or several files. */
 export class Paste {
-  #open: { job: Job; last: Pick<Job, "date" | "text">; until: number } | undefined;
+  #open: { job: Job; last: Job; until: number } | undefined;
+  readonly #full = new WeakSet<Job>();
+
+  /** Notes whether a message was as long as one can be. `sent` is its text without the marks that we put back. */
+  measure(part: Job, sent = ""): void {
+    if (sent.length === MESSAGE_LIMIT || [...sent].length === MESSAGE_LIMIT) this.#full.add(part);
+  }
 
   /** Notes a chat's newest job, of which `part` is the latest message. */
   follow(job: Job, part: Job = job): void {
     const mayGoOn = part.text.length >= SHORTEST_PART || part.files.length > 0;
-    const last = { date: part.date, text: part.text };
-    this.#open = mayGoOn ? { job, last, until: performance.now() + WAIT_MS } : undefined;
+    this.#open = mayGoOn ? { job, last: part, until: performance.now() + WAIT_MS } : undefined;
   }
 
   /** Adds `part` to the job before it, if it continues that. Returns whether it did. */
@@ -27,7 +32,7 @@ export class Paste {
     if (!isRelated || job.status === "started" || performance.now() > until) return false;
 
     // Telegram trims the white space at a cut, unless the cut had to be in the middle of a word.
-    const isFull = last.text.length === MESSAGE_LIMIT || [...last.text].length === MESSAGE_LIMIT;
+    const isFull = this.#full.has(last);
     // Past the limit the job is refused whole, so the rest need not be kept.
     if (job.text.length <= MAX_INPUT)
       job.text = [job.text, part.text].filter(Boolean).join(isFull ? "" : "\n");

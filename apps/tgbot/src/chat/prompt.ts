@@ -1,7 +1,6 @@
 import { decodeText } from "@handrail/basics/text";
-import type { Api } from "grammy/web";
 import type { Job } from "../state/format.js";
-import { describe } from "../telegram/api.js";
+import { type Client, describe } from "../telegram/api.js";
 import { download } from "../telegram/download.js";
 
 /** The most characters in a pasted prompt, and the most bytes in a file. */
@@ -10,8 +9,18 @@ export const MAX_INPUT = 200_000;
 /** The polite line for all that is not text. */
 export const TEXT_ONLY = "Sorry, I can only read text messages and text files of up to 200 KB.";
 
-/** Puts a message's text and its files together. Throws, with a line for the person, if a file cannot be used. */
-export async function promptOf({ text, files }: Job, api: Api, signal: AbortSignal): Promise<string> {
+/** Puts a message together with what it replies to. Throws, with a line for the person, if a file cannot be used. */
+export async function promptOf(job: Job, api: Client, signal: AbortSignal): Promise<string> {
+  const quoted =
+    job.quoted && `<in-reply-to>\n${await withFiles(job.quoted, api, signal)}\n</in-reply-to>\n\n`;
+  return `${quoted ?? ""}${await withFiles(job, api, signal)}`;
+}
+
+async function withFiles(
+  { text, files }: Pick<Job, "text" | "files">,
+  api: Client,
+  signal: AbortSignal,
+): Promise<string> {
   const parts = text === "" ? [] : [text];
   for (const { id, name } of files) {
     const bytes = await download(api, id, MAX_INPUT, signal).catch((error: unknown) => {

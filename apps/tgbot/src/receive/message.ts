@@ -1,59 +1,78 @@
 import { randomUUID } from "node:crypto";
 import { isCommand } from "@handrail/agent-core";
-import type { Message } from "grammy/types";
+import type { Message, MessageEntity, User } from "grammy/types";
+import type { Bot } from "../bot.js";
 import { MAX_INPUT } from "../chat/prompt.js";
 import type { Job } from "../state/format.js";
-import { placeOf } from "../telegram/place.js";
+import { type Content, contentOf, filesOf } from "./content.js";
+import { withMarks } from "./marks.js";
+import { quotationOf, repliedTo } from "./quotation.js";
 
-/** What a message asks for. */
-type Request = { status: "job"; job: Job; command?: string } | { status: "not-text" | "not-for-us" };
+/** What a message asks for. `isAddressed` says that it is clearly meant for the bot. */
+type Request = { isAddressed: boolean } & (
+  | { status: "job"; job: Job; command?: string }
+  | { status: "not-text" | "not-for-us" }
+);
 
-/** What people send on purpose. The other kinds are Telegram's own notes, such as "topic created". */
-const MEDIA = [
-  "animation",
-  "audio",
-  "checklist",
-  "contact",
-  "dice",
-  "game",
-  "location",
-  "paid_media",
-  "photo",
-  "poll",
-  "sticker",
-  "story",
-  "video",
-  "video_note",
-  "voice",
-] satisfies (keyof Message)[];
+/** The fields of Telegram's own notes, such as "topic created". Whatever else we cannot read was sent on purpose. */
+const NOTE =
+  /^(new_chat|left_chat|delete_chat|chat|community|(general_)?forum_topic|video_chat|migrate|pinned|connected|checklist_tasks|poll_option|suggested_post|giveaway)_|_(created|changed|added|allowed|triggered|sent|payment)$|gift$/;
 
-/** Reads an allowed person's message. Nothing is taken from a message that it quotes, which could be a stranger's. */
-export function readMessage(message: Message, sender: number, botName: string): Request {
-  const { document, date, forward_origin } = message;
-  if (MEDIA.some((kind) => kind in message) || (document?.file_size ?? 0) > MAX_INPUT)
-    return { status: "not-text" };
-  if (message.text === undefined && !document) return { status: "not-for-us" };
+/** Reads an allowed person's message. */
+export function readMessage(
+  message: Message,
+  { sender, place }: Pick<Job, "sender" | "place">,
+  { username, config }: Pick<Bot, "username" | "config">,
+): Request {
+  const isUs = (name: string | undefined): boolean => name?.toLowerCase() === username.toLowerCase();
+  const content = contentOf(message);
+  const { text, entities, documents } = content;
+  const isPrivate = message.chat.type === "private";
+  const isForwarded = message.forward_origin !== undefined;
+  const isAddressed =
+    isPrivate || isUs(repliedTo(message)?.from?.username) || (!isForwarded && mentionsIn(content).some(isUs));
 
-  const text = withLinks(message);
-  const files = document ? [{ id: document.file_id, name: document.file_name ?? "file" }] : [];
-  const place = placeOf(message);
-  const job: Job = { id: randomUUID(), place, sender, date, kind: "prompt", text, files, status: "waiting" };
-  if (forward_origin) return { status: "job", job: { ...job, text: `Forwarded message:\n${text}` } };
+  const isReadable = documents.length > 0 || (text !== "" && message.caption === undefined);
+  if (!isReadable && Object.keys(message).some((field) => NOTE.test(field)))
+    return { status: "not-for-us", isAddressed };
+  if (!isReadable || documents.some(({ file_size = 0 }) => file_size > MAX_INPUT))
+    return { status: "not-text", isAddressed };
 
-  const [head = "", name = "", addressee] = /^\/(\w+)(?:@(\w+))?(?=\s|$)/.exec(text) ?? [];
-  if (addressee && addressee.toLowerCase() !== botName.toLowerCase()) return { status: "not-for-us" };
+  const job: Job = {
+    id: randomUUID(),
+    place,
+    sender,
+    date: message.date,
+    kind: "prompt",
+    text: `${isForwarded ? "Forwarded message:\n" : ""}${withMarks(text, entities)}`,
+    files: filesOf(content),
+    status: "waiting",
+  };
+  const [head = "", name = "", addressee] = (!isForwarded && /^\/(\w+)(?:@(\w+))?(?=\s|$)/.exec(text)) || [];
+  if (addressee && !isUs(addressee) && !isPrivate) return { status: "not-for-us", isAddressed };
+
   const command = name.toLowerCase();
-  const line = `/${command}${text.slice(head.length)}`;
-  if (!head || document || !isCommand(line)) return { status: "job", job };
-  return { status: "job", job: { ...job, kind: "command", text: line }, command };
+  const line = `/${command}${withMarks(text, marksInArguments(content, head)).slice(head.length)}`;
+  if (head && (!addressee || isUs(addressee)) && documents.length === 0 && isCommand(line))
+    return { status: "job", job: { ...job, kind: "command", text: line }, command, isAddressed: true };
+
+  const isTrusted = (writer: User): boolean => config.allowedUsers.has(writer.id) || isUs(writer.username);
+  return { status: "job", job: { ...job, quoted: quotationOf(message, isTrusted) }, isAddressed };
 }
 
-/** The address behind a link's words is not part of the text. */
-function withLinks({ text, caption, entities, caption_entities }: Message): string {
-  let result = text ?? caption ?? "";
-  for (const entity of (entities ?? caption_entities ?? []).toReversed()) {
-    const end = entity.offset + entity.length;
-    if (entity.type === "text_link") result = `${result.slice(0, end)} (${entity.url})${result.slice(end)}`;
-  }
-  return result;
+function mentionsIn({ text, entities }: Content): (string | undefined)[] {
+  return [
+    ...Array.from(text.matchAll(/@(\w+)/g), ([, name]) => name),
+    ...entities.map((entity) => (entity.type === "text_mention" ? entity.user.username : undefined)),
+  ];
+}
+
+/** An argument that is set as code as a whole stays bare: `/repair` would have the shell act on the backticks. */
+function marksInArguments({ text, entities }: Content, head: string): MessageEntity[] {
+  const whole = text.slice(head.length).trim();
+  return entities.filter(
+    ({ type, offset, length }) =>
+      offset >= head.length &&
+      !(["code", "pre"].includes(type) && text.slice(offset, offset + length).trim() === whole),
+  );
 }

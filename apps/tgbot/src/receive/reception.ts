@@ -6,7 +6,7 @@ import { CONTROLS } from "../chat/control.js";
 import { TEXT_ONLY } from "../chat/prompt.js";
 import { interruptionOf } from "../chat/replies.js";
 import type { Job } from "../state/format.js";
-import { type Place, placeOf } from "../telegram/place.js";
+import type { Place } from "../telegram/place.js";
 import { BATCH_SIZE } from "../telegram/poll.js";
 import { personOf } from "./access.js";
 import { Limits } from "./limits.js";
@@ -61,6 +61,7 @@ export class Reception {
   }
 
   #screen(message: Message): void {
+    this.bot.moves.notice(message);
     const person = personOf(message);
     if (!person) return;
     if (this.bot.config.allowedUsers.has(person.id)) this.#takeMessage(message, person.id);
@@ -69,10 +70,15 @@ export class Reception {
 
   #takeMessage(message: Message, sender: number): void {
     const { bot } = this;
-    const request = readMessage(message, sender, bot.username);
-    const chat = this.#chatAt(placeOf(message));
-    if (request.status === "not-text") this.#limits.refuse(chat.place, TEXT_ONLY);
+    const chat = this.#chatAt(bot.moves.placeOf(message));
+    const request = readMessage(message, { sender, place: chat.place }, bot);
+    const isForUs = request.isAddressed || !bot.config.onlyWhenAddressed;
+    if (request.status === "not-text" && isForUs)
+      this.#limits.decline(chat.place, sender, message, TEXT_ONLY);
     if (request.status !== "job") return;
+    chat.paste.measure(request.job, message.text);
+    // Only the first part of a long text, or of several files, names the bot.
+    if (!isForUs) return void chat.paste.absorb(request.job);
     const control = CONTROLS.get(request.command ?? "");
     if (control) bot.outbox.tell(chat.place, ...control(chat, bot));
     else this.#takeJob(request.job, chat, message.reply_to_message?.message_id);
@@ -94,7 +100,7 @@ export class Reception {
     let answer = "You may not use this bot.";
     if (personOf({ from }) && bot.config.allowedUsers.has(from.id)) {
       const press = { data, sender: from.id, earliest: Math.max(since, message?.date ?? 0) };
-      answer = message ? takePress(press, this.#chatAt(placeOf(message)), bot) : NO_LONGER_OPEN;
+      answer = message ? takePress(press, this.#chatAt(bot.moves.placeOf(message)), bot) : NO_LONGER_OPEN;
     }
     bot.lifetime.attempt("answer a button", bot.sender.answerPress(id, answer));
   }

@@ -8,6 +8,7 @@ import { Admission } from "../chat/admission.js";
 import { Approvals } from "../chat/approvals.js";
 import { announceRun } from "../chat/runs.js";
 import { claimStateDirectory } from "../state/directory.js";
+import { Moves } from "../state/moves.js";
 import { Outbox } from "../state/outbox.js";
 import { StateFile } from "../state/state-file.js";
 import { codeOf, connect, describe, forApi, retrying } from "../telegram/api.js";
@@ -27,7 +28,7 @@ const START_ATTEMPTS = 5;
 /** Checks the set-up, first all that needs no network, and puts the bot's parts together. */
 export async function assemble({ flags, settings, entryUrl, lifetime, log }: Setup): Promise<Bot> {
   const { redact } = settings;
-  const config = readConfig(settings);
+  const config = await readConfig(settings);
   const { workspace, stateDir } = config;
   await claimStateDirectory(stateDir);
   const agent = await Agent.create({
@@ -49,8 +50,9 @@ export async function assemble({ flags, settings, entryUrl, lifetime, log }: Set
   const api = connect(config.endpoint, CALL_TIMEOUT_SECONDS);
   const { id, username } = await identify(api, lifetime.ending);
   const state = await StateFile.open(join(stateDir, "telegram", `${Number(id)}.json`));
-  const sender = new Sender(api, { speed: config.sendSpeed, log });
-  const parts = { username, config, api, agent, state, sender, lifetime, log, redact };
+  const moves = new Moves(state.data);
+  const sender = new Sender(api, { speed: config.sendSpeed, moves, log });
+  const parts = { username, config, api, agent, state, moves, sender, lifetime, log, redact };
   const bot: Bot = {
     ...parts,
     admission: new Admission(),
@@ -71,7 +73,7 @@ async function identify(api: Api, signal: AbortSignal): Promise<UserFromGetMe> {
       );
     }
     throw new Error(
-      `Cannot reach Telegram (${describe(error)}). Check the network and TELEGRAM_API_BASE_URL.`,
+      `Cannot reach Telegram (${describe(error)}). Check the network, HTTPS_PROXY and TELEGRAM_API_BASE_URL.`,
     );
   }
 }

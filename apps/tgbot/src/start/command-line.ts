@@ -15,11 +15,14 @@ const SETTINGS_HELP = `
 Settings, from the environment or the config file:
   TELEGRAM_BOT_TOKEN         from @BotFather
   TGBOT_ALLOWED_USERS        the numeric ids of those who may run commands on this machine
-  AI_MODEL                   anthropic/ID, openai/ID, or any id with AI_BASE_URL
+  AI_MODEL                   anthropic/ID, openai/ID, google/ID, or any id with AI_BASE_URL
   AI_API_KEY, AI_BASE_URL    the model's key and server
   TGBOT_WORKSPACE            the folder to work in (default: the current one)
   TGBOT_DIR                  state directory (default: <tmpdir>/tgbot, lost at a reboot)
   TELEGRAM_API_BASE_URL      a Bot API server of your own
+  TELEGRAM_API_FILES_DIR     where that server keeps its files: its --dir
+  HTTPS_PROXY, NO_PROXY      a proxy for Telegram and the model, and the hosts that need none
+  TGBOT_ONLY_WHEN_ADDRESSED  yes: in a group, take only commands, mentions and replies to the bot
   TGBOT_APPROVAL_SECONDS     until an unanswered request counts as refused (default: 600)
   TGBOT_IDLE_SECONDS         until an idle chat lets go of its session (default: 1800)
   TGBOT_POLL_SECONDS         length of a long poll (default: 20)

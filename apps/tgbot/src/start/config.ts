@@ -1,12 +1,14 @@
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Settings, SetupError } from "@handrail/agent-core/settings";
-import type { Endpoint } from "../telegram/api.js";
+import { chooseProxy, fetchThrough, type Settings, SetupError } from "@handrail/agent-core/settings";
+import { type Endpoint, TELEGRAM } from "../telegram/api.js";
 
 /** The bot's settings, checked. */
 export interface Config {
   endpoint: Endpoint;
   allowedUsers: ReadonlySet<number>;
+  /** In a group, leave alone what is not clearly meant for the bot. */
+  onlyWhenAddressed: boolean;
   workspace: string;
   stateDir: string;
   approvalSeconds: number;
@@ -22,18 +24,16 @@ const TOKEN_ADVICE =
 const WEEK_SECONDS = 7 * 24 * 3600;
 
 /** Reads and checks the settings. Throws a SetupError that says how to put the first wrong one right. */
-export function readConfig(settings: Settings): Config {
+export async function readConfig(settings: Settings): Promise<Config> {
   const number = (name: string, usual: number, most = Number.POSITIVE_INFINITY): number => {
     const value = settings.number(name) ?? usual;
     if (value > most) throw new SetupError(`${name} is ${value}. Set it to at most ${most}.`);
     return value;
   };
   return {
-    endpoint: {
-      token: checkedToken(settings.get("TELEGRAM_BOT_TOKEN")),
-      baseUrl: checkedUrl(settings.get("TELEGRAM_API_BASE_URL") ?? "https://api.telegram.org"),
-    },
+    endpoint: await readEndpoint(settings),
     allowedUsers: parseUsers(settings.get("TGBOT_ALLOWED_USERS") ?? ""),
+    onlyWhenAddressed: isOn("TGBOT_ONLY_WHEN_ADDRESSED", settings),
     workspace: absolute(settings.get("TGBOT_WORKSPACE") ?? "."),
     stateDir: absolute(settings.get("TGBOT_DIR") ?? join(tmpdir(), "tgbot")),
     approvalSeconds: number("TGBOT_APPROVAL_SECONDS", 600, WEEK_SECONDS),
@@ -43,6 +43,21 @@ export function readConfig(settings: Settings): Config {
     queueLimit: number("TGBOT_QUEUE_LIMIT", 20),
     sendSpeed: number("TGBOT_SEND_SPEED", 1),
   };
+}
+
+async function readEndpoint(settings: Settings): Promise<Endpoint> {
+  const token = checkedToken(settings.get("TELEGRAM_BOT_TOKEN"));
+  const baseUrl = checkedUrl(settings.get("TELEGRAM_API_BASE_URL") ?? TELEGRAM);
+  const filesDir = settings.get("TELEGRAM_API_FILES_DIR");
+  const fetch = await fetchThrough(chooseProxy(settings, baseUrl));
+  return { token, baseUrl, fetch, filesDir: filesDir && absolute(filesDir) };
+}
+
+function isOn(name: string, settings: Settings): boolean {
+  const text = settings.get(name) ?? "no";
+  if (/^(yes|true|on|1)$/i.test(text)) return true;
+  if (/^(no|false|off|0)$/i.test(text)) return false;
+  throw new SetupError(`${name} is "${text}". Set it to yes or no.`);
 }
 
 function checkedToken(token: string | undefined): string {

@@ -7,6 +7,8 @@ const VERSION = 1;
 
 const place = z.string().regex(PLACE);
 
+const files = z.array(z.object({ id: z.string(), name: z.string() }));
+
 const job = z.object({
   id: z.string(),
   place,
@@ -15,7 +17,9 @@ const job = z.object({
   date: z.number(),
   kind: z.enum(["prompt", "command", "button"]),
   text: z.string(),
-  files: z.array(z.object({ id: z.string(), name: z.string() })),
+  files,
+  /** What it replies to. */
+  quoted: z.object({ text: z.string(), files }).optional(),
   /** "held": it is old, and the person has been asked whether it should still run. */
   status: z.enum(["waiting", "started", "held"]),
 });
@@ -41,6 +45,8 @@ const state = z.object({
   /** The latest background runs whose end has been pushed to a chat. */
   announced: z.array(z.string()),
   chats: z.record(place, chat),
+  /** The new id of each group that has become a supergroup. */
+  moved: z.record(place, z.number()).optional(),
   jobs: z.array(job),
   outbox: z.array(letter),
 });

@@ -7,7 +7,17 @@ import { Api, GrammyError, HttpError } from "grammy/web";
 export interface Endpoint {
   baseUrl: string;
   token: string;
+  /** Goes through the proxy, if one is set. */
+  fetch: typeof fetch;
+  /** Where a self-hosted server keeps its files. */
+  filesDir: string | undefined;
 }
+
+/** The Bot API's calls, and where they go. */
+export type Client = Api & { endpoint: Endpoint };
+
+/** The address of Telegram's own server. */
+export const TELEGRAM = "https://api.telegram.org";
 
 /** grammY declares its shim's signal, and takes any. */
 type ApiSignal = Parameters<Api["getMe"]>[0];
@@ -16,8 +26,9 @@ const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 30_000;
 
 /** A client whose calls fail after `timeoutSeconds` without an answer. */
-export function connect({ baseUrl, token }: Endpoint, timeoutSeconds: number): Api {
-  return new Api(token, { apiRoot: baseUrl, timeoutSeconds });
+export function connect(endpoint: Endpoint, timeoutSeconds: number): Client {
+  const { baseUrl, token, fetch } = endpoint;
+  return Object.assign(new Api(token, { apiRoot: baseUrl, timeoutSeconds, fetch }), { endpoint });
 }
 
 /** Gives a signal the type that grammY's calls ask for. */
@@ -28,6 +39,11 @@ export function forApi(signal: AbortSignal): ApiSignal {
 /** The Bot API's error code, if that is what `error` is. */
 export function codeOf(error: unknown): number | undefined {
   return error instanceof GrammyError ? error.error_code : undefined;
+}
+
+/** The chat's new id, if `error` says that the group has become a supergroup. */
+export function movedTo(error: unknown): number | undefined {
+  return error instanceof GrammyError ? error.parameters.migrate_to_chat_id : undefined;
 }
 
 /** Whether the same call may succeed later. */

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { InlineKeyboardMarkup } from "grammy/types";
 import { type Api, InputFile } from "grammy/web";
 import { type Piece, plainTexts } from "../text/pieces.js";
-import { codeOf, describe, forApi, isTemporary, retryDelayMs } from "./api.js";
+import { codeOf, describe, forApi, isTemporary, movedTo, retryDelayMs } from "./api.js";
 import { Pace, type Priority } from "./pace.js";
 import { addressOf, type Place } from "./place.js";
 
@@ -22,9 +22,13 @@ interface Delivery {
   signal?: AbortSignal;
 }
 
+type Address = ReturnType<typeof addressOf>;
+
 interface SenderOptions {
   /** A multiple of Telegram's rates. */
   speed: number;
+  /** Knows the groups that have a new id. */
+  moves: { idOf(chatId: number): number; note(from: number, to: number): void };
   log(line: string): void;
 }
 
@@ -45,6 +49,8 @@ const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 /** Sends within Telegram's rates, and tries again for as long as a fault is temporary. */
 export class Sender {
   readonly #chats = new Map<number, Pace>();
+  /** The messages sent to a group since it moved, as "place:id". Its earlier ones cannot be edited any more. */
+  readonly #sentSinceMove = new Set<string>();
   readonly #all: Pace;
   readonly #closing = new AbortController();
 
@@ -69,9 +75,12 @@ export class Sender {
   /** Sends a message and returns its id. If the markup is rejected, the text goes out plain. */
   async send(place: Place, piece: Piece, delivery: Delivery = {}): Promise<number> {
     const post = async (text: string, parse_mode?: "HTML", buttons?: Button[]): Promise<number> => {
-      const params = { ...addressOf(place), ...NO_PREVIEW, ...keyboard(buttons), text, parse_mode };
-      const sent = await this.#call(place, delivery, (signal) => this.api.raw.sendMessage(params, signal));
-      return sent.message_id;
+      const params = { ...NO_PREVIEW, ...keyboard(buttons), text, parse_mode };
+      const { message_id } = await this.#call(place, delivery, (to, signal) =>
+        this.api.raw.sendMessage({ ...to, ...params }, signal),
+      );
+      if (this.#hasMoved(place)) this.#sentSinceMove.add(`${place}:${message_id}`);
+      return message_id;
     };
     try {
       return await post(piece.html, "HTML", delivery.buttons);
@@ -86,11 +95,12 @@ export class Sender {
   /** Replaces a message's text and removes its buttons. */
   async edit(place: Place, messageId: number, piece: Piece, delivery: Delivery = {}): Promise<void> {
     const put = async (text: string, parse_mode?: "HTML"): Promise<void> => {
-      const { chat_id } = addressOf(place);
-      const params = { chat_id, message_id: messageId, ...NO_PREVIEW, text, parse_mode };
-      await this.#call(place, { ...delivery, attempts: FEW_ATTEMPTS }, (signal) =>
-        this.api.raw.editMessageText(params, signal),
-      );
+      const params = { message_id: messageId, ...NO_PREVIEW, text, parse_mode };
+      await this.#call(place, { ...delivery, attempts: FEW_ATTEMPTS }, async ({ chat_id }, signal) => {
+        // In the new chat, that id could be another message's.
+        if (this.#hasMoved(place) && !this.#sentSinceMove.has(`${place}:${messageId}`)) return;
+        await this.api.raw.editMessageText({ chat_id, ...params }, signal);
+      });
     };
     await put(piece.html, "HTML").catch(async (error: unknown) => {
       if (codeOf(error) !== 400) throw error;
@@ -100,9 +110,9 @@ export class Sender {
 
   /** Sends a text as a file. */
   async sendFile(place: Place, name: string, content: string, delivery: Delivery = {}): Promise<void> {
-    const params = { ...addressOf(place), document: new InputFile(Buffer.from(content), name) };
-    await this.#call(place, { ...delivery, attempts: FEW_ATTEMPTS }, (signal) =>
-      this.api.raw.sendDocument(params, signal),
+    const document = new InputFile(Buffer.from(content), name);
+    await this.#call(place, { ...delivery, attempts: FEW_ATTEMPTS }, (to, signal) =>
+      this.api.raw.sendDocument({ ...to, document }, signal),
     );
   }
 
@@ -114,22 +124,34 @@ export class Sender {
   async #call<T>(
     place: Place,
     { priority = "answer", attempts = Number.POSITIVE_INFINITY, signal = this.closed }: Delivery,
-    request: (signal: ReturnType<typeof forApi>) => Promise<T>,
+    request: (to: Address, signal: ReturnType<typeof forApi>) => Promise<T>,
   ): Promise<T> {
-    const pace = this.#paceOf(addressOf(place).chat_id);
+    const { moves, log } = this.options;
+    const address = addressOf(place);
+    const pace = this.#paceOf(address.chat_id);
     for (let failures = 1; ; failures++) {
       await pace.take(priority, signal);
       await this.#all.take(priority, signal);
+      const chat_id = moves.idOf(address.chat_id);
       try {
-        return await request(forApi(this.closed));
+        return await request({ ...address, chat_id }, forApi(this.closed));
       } catch (error) {
         this.closed.throwIfAborted();
+        const newId = movedTo(error) ?? chat_id;
+        if (newId !== chat_id) {
+          moves.note(address.chat_id, newId);
+          continue;
+        }
         if (!isTemporary(error) || failures >= attempts) throw error;
-        if (failures === 1)
-          this.options.log(`Sending to chat ${place} failed (${describe(error)}). Retrying.`);
+        if (failures === 1) log(`Sending to chat ${place} failed (${describe(error)}). Retrying.`);
         pace.pause(retryDelayMs(error, failures));
       }
     }
+  }
+
+  #hasMoved(place: Place): boolean {
+    const { chat_id } = addressOf(place);
+    return this.options.moves.idOf(chat_id) !== chat_id;
   }
 
   #paceOf(chatId: number): Pace {

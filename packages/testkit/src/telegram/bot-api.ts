@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { writeFiles } from "../workspace.js";
 import { checkCommands, checkContent, type FloodControl } from "./rules.js";
 import { Updates } from "./updates.js";
 import { type BotMessage, badRequest, nowInSeconds, type Params, Rejection } from "./wire.js";
@@ -12,6 +14,8 @@ export class BotApi {
   readonly messages = new Map<number, BotMessage[]>();
   /** The topics that exist, as "chat/topic". */
   readonly topics = new Set<string>();
+  /** The new id of each group that has become a supergroup. */
+  readonly moved = new Map<number, number>();
   /** What people have uploaded, by file id. */
   readonly files = new Map<string, Uint8Array>();
   /** The bot's answer to each button press, or undefined while there is none. */
@@ -20,7 +24,10 @@ export class BotApi {
   commands: string[] = [];
   #lastId = 0;
 
-  constructor(private readonly floodControl?: FloodControl) {}
+  constructor(
+    private readonly floodControl?: FloodControl,
+    private readonly disk?: { dir: string; local: boolean },
+  ) {}
 
   /** A number that no message, file or press has yet. */
   newId(): number {
@@ -28,6 +35,11 @@ export class BotApi {
   }
 
   call(method: string, params: Params): unknown {
+    const migrate_to_chat_id = this.moved.get(Number(params.chat_id));
+    if (migrate_to_chat_id !== undefined)
+      throw new Rejection(400, "Bad Request: group chat was upgraded to a supergroup chat", {
+        migrate_to_chat_id,
+      });
     switch (method) {
       case "getMe":
         return BOT;
@@ -92,6 +104,9 @@ export class BotApi {
     const bytes = this.files.get(file_id);
     if (!bytes) throw badRequest("invalid file_id");
     if (bytes.length > 20 * 2 ** 20) throw badRequest("file is too big");
-    return { file_id, file_unique_id: file_id, file_size: bytes.length, file_path: `documents/${file_id}` };
+    const path = `documents/${file_id}`;
+    if (this.disk) writeFiles(this.disk.dir, { [path]: bytes });
+    const file_path = this.disk?.local ? join(this.disk.dir, path) : path;
+    return { file_id, file_unique_id: file_id, file_size: bytes.length, file_path };
   }
 }

@@ -10,10 +10,18 @@ export interface ChatOptions {
   topic?: number;
 }
 
+const STYLES: Record<string, string> = {
+  __: "italic",
+  "**": "bold",
+  "~~": "strikethrough",
+  "||": "spoiler",
+  "`": "code",
+};
+
 /** A person's side of one chat or forum topic. */
 export class TelegramChat {
   readonly #api: BotApi;
-  readonly #from: object;
+  readonly #from: { id: number; is_bot: false; first_name: string };
   readonly #chat: { id: number; type: string };
   readonly #topic: number | undefined;
 
@@ -40,6 +48,37 @@ export class TelegramChat {
       entities: length ? [{ type: "bot_command", offset: 0, length }] : undefined,
       ...fields,
     });
+  }
+
+  /** Sends a text as the desktop client does, which turns `__`, `**`, `~~`, `||` and backticks into entities. */
+  type(typed: string, fields: object = {}): void {
+    const entities: object[] = [];
+    let removed = 0;
+    const text = typed.replace(
+      /(__|\*\*|~~|\|\||`)(.+?)\1/g,
+      (_all, mark: string, words: string, at: number) => {
+        entities.push({ type: STYLES[mark], offset: at - removed, length: words.length });
+        removed += 2 * mark.length;
+        return words;
+      },
+    );
+    this.say(text, { entities, ...fields });
+  }
+
+  /** The fields that make a message a reply to one of the bot's. */
+  replyTo({ id, date, text }: BotMessage): object {
+    return { reply_to_message: { ...this.#envelope(id, date), from: BOT, text } };
+  }
+
+  /** Makes this group a supergroup, and returns the new chat. Without `notices`, the bot hears nothing of it. */
+  upgrade(id: number, { notices = true } = {}): TelegramChat {
+    const moved = new TelegramChat(this.#api, { user: this.#from.id, id });
+    this.#api.moved.set(this.#chat.id, id);
+    if (notices) {
+      moved.send({ migrate_from_chat_id: this.#chat.id, sender_chat: moved.#chat });
+      this.send({ migrate_to_chat_id: id });
+    }
+    return moved;
   }
 
   /** Sends a file as a document. */

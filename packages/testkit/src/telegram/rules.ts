@@ -72,7 +72,7 @@ export class FloodControl {
     const within = (ms: number, sends: { at: number }[]): number =>
       sends.filter(({ at }) => now - at < ms).length;
     if (within(1000, this.#sends) >= 30 || (chatId < 0 ? inChat.length >= 20 : within(5000, inChat) >= 8)) {
-      throw new Rejection(429, "Too Many Requests: retry after 1", 1);
+      throw new Rejection(429, "Too Many Requests: retry after 1", { retry_after: 1 });
     }
     this.#sends.push({ chatId, at: now });
   }

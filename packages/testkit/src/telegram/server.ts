@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { onCleanUp } from "../clean-up.js";
 import { BOT, BotApi } from "./bot-api.js";
 import { type ChatOptions, TelegramChat } from "./chat.js";
@@ -37,9 +38,20 @@ export interface TelegramServer {
   close(): void;
 }
 
-/** Serves the Bot API on loopback and enforces its documented rules, with `rateLimits` its rates too. */
-export async function startTelegramServer({ rateLimits = false } = {}): Promise<TelegramServer> {
-  const api = new BotApi(rateLimits ? new FloodControl() : undefined);
+interface TelegramOptions {
+  /** Enforces Telegram's rates too. */
+  rateLimits?: boolean;
+  /** Acts as a self-hosted server with these flags, which keeps files on disk and serves none. */
+  selfHosted?: { dir: string; local: boolean };
+}
+
+/** Serves the Bot API on loopback and enforces its documented rules. */
+export async function startTelegramServer({
+  rateLimits,
+  selfHosted,
+}: TelegramOptions = {}): Promise<TelegramServer> {
+  const disk = selfHosted && { ...selfHosted, dir: join(selfHosted.dir, TOKEN) };
+  const api = new BotApi(rateLimits ? new FloodControl() : undefined, disk);
   const calls: Call[] = [];
   const violations: string[] = [];
   const faults = new Set<(call: Call) => Fault | undefined>();
@@ -53,6 +65,7 @@ export async function startTelegramServer({ rateLimits = false } = {}): Promise<
       const fault = match(call);
       if (fault) return inject(response, fault);
     }
+    if (isFile && selfHosted) return reject(response, new Rejection(404, "Not Found"));
     if (isFile) return void response.end(api.files.get(method.replace("documents/", "")));
     reply(response, 200, { ok: true, result: await api.call(method, call.params) });
   }
@@ -60,7 +73,8 @@ export async function startTelegramServer({ rateLimits = false } = {}): Promise<
   const server = createServer((request, response) => {
     serve(request, response).catch((error: unknown) => {
       const rejection = error instanceof Rejection ? error : badRequest(String(error));
-      if (error instanceof Rejection && error.code !== 409) violations.push(error.message);
+      if (error instanceof Rejection && error.code !== 409 && !error.parameters?.migrate_to_chat_id)
+        violations.push(error.message);
       reject(response, rejection);
     });
   });
@@ -90,11 +104,10 @@ function inject(response: ServerResponse, fault: Fault): void {
   if (fault === "reset") response.destroy();
   else if (fault === "bad-gateway") response.writeHead(502).end("<html>502 Bad Gateway</html>");
   else if (fault !== "silence")
-    reject(response, new Rejection(fault.code, fault.description, fault.retryAfter));
+    reject(response, new Rejection(fault.code, fault.description, { retry_after: fault.retryAfter }));
 }
 
-function reject(response: ServerResponse, { code, message, retryAfter }: Rejection): void {
-  const parameters = retryAfter === undefined ? undefined : { retry_after: retryAfter };
+function reject(response: ServerResponse, { code, message, parameters }: Rejection): void {
   reply(response, code, { ok: false, error_code: code, description: message, parameters });
 }
 

@@ -48,7 +48,7 @@ export class Rejection extends Error {
   constructor(
     readonly code: number,
     description: string,
-    readonly retryAfter?: number,
+    readonly parameters?: { retry_after?: number; migrate_to_chat_id?: number },
   ) {
     super(description);
   }
