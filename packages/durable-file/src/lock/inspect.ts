@@ -38,7 +38,8 @@ async function readState(lockPath: string): Promise<LockState> {
     const owner = ownerOfName(claim);
     if (await stands(join(lockPath, claim), owner)) return { status: "held", holder: { owner } };
   }
-  const ours = (stats.mode & STICKY) !== 0;
+  // Windows keeps no such bit, and there a refused call can leave the folder empty without any crash.
+  const ours = process.platform === "win32" || (stats.mode & STICKY) !== 0;
   if (!ours && claims.length === 0 && isFresh(stats.mtimeMs)) return { status: "held", holder: {} };
   return { status: "free", abandoned: claims, ours };
 }
