@@ -496,9 +496,33 @@ importers:
 
   platforms:
     devDependencies:
+      '@handrail/bg-isolation':
+        specifier: workspace:^
+        version: link:../packages/bg-isolation
+      '@handrail/checkout-guard':
+        specifier: workspace:^
+        version: link:../packages/checkout-guard
+      '@handrail/commit-guard':
+        specifier: workspace:^
+        version: link:../packages/commit-guard
+      '@handrail/durable-file':
+        specifier: workspace:^
+        version: link:../packages/durable-file
+      '@handrail/process-tree':
+        specifier: workspace:^
+        version: link:../packages/process-tree
+      '@handrail/repair-launcher':
+        specifier: workspace:^
+        version: link:../packages/repair-launcher
+      '@handrail/session-store':
+        specifier: workspace:^
+        version: link:../packages/session-store
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../packages/testkit
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
 
   replay:
     devDependencies:
