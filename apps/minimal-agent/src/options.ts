@@ -34,13 +34,18 @@ Examples:
   minimal-agent repair --help                     its --max-attempts and --protect-files
 
 Settings (flags win over variables, and variables over the config file):
-  AI_MODEL           anthropic/ID, openai/ID, or any id with AI_BASE_URL
-  AI_API_KEY         default: ANTHROPIC_API_KEY or OPENAI_API_KEY
+  AI_MODEL           MAKER/ID, or any id with AI_BASE_URL. The makers:
+                     anthropic, openai, google, deepseek, groq, mistral
+  AI_API_KEY         default: the maker's own, such as ANTHROPIC_API_KEY
   AI_BASE_URL        the address of an OpenAI-compatible server
   AI_CONTEXT_LIMIT   the model's context, in tokens
-  AI_STALL_SECONDS   how long the server may stay silent (default: 120)
+  AI_STALL_SECONDS   how long the server may stay silent (default: 120,
+                     and 3600 for a local one)
+  AI_MAX_OUTPUT_TOKENS
+                     the most tokens in one answer
   AI_MAX_STEPS       the most requests in one turn (default: 100)
   MINIMAL_AGENT_DIR  the state directory (default: .minimal-agent)
+  HTTPS_PROXY        a proxy for the model, but not for the hosts in NO_PROXY
   NO_COLOR           print no colours
 
 Exit status: 0 done, 1 failed, 2 usage or set-up, 130 interrupted.`;

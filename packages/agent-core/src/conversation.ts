@@ -93,6 +93,7 @@ export class Conversation {
           context,
           executor: this.#executor,
           onOutput: io.onOutput,
+          forbids: io.forbids,
           takeMessages: io.takeMessages,
           maxSteps,
           signal,

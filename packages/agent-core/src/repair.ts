@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { pathWithin } from "@handrail/basics";
 import {
   defaultProtection,
   type RepairLoopResult,
@@ -7,13 +8,14 @@ import {
 } from "@handrail/repair-launcher";
 import type { Conversation } from "./conversation.js";
 import type { TurnIo } from "./turn/events.js";
+import { pathList } from "./wording.js";
 
 /** What {@link repair} takes. */
 export interface RepairOptions extends TurnIo {
   /** A shell command that passes by exiting 0. */
   gate: string;
   maxAttempts?: number;
-  /** Globs that no repair may change, beside the tests, their configuration and the gate's script. */
+  /** Globs that no repair may change, beside the tests, the checkers' configuration and the gate's script. */
   protect?: readonly string[];
 }
 
@@ -34,8 +36,9 @@ export async function repair(conversation: Conversation, options: RepairOptions)
   if (refusal) return { status: "refused", passed: false, text: refusal };
 
   notice(
-    `Protected from the repair: ${["tests", "test configuration", "the gate's own script", ...protect].join(", ")}.`,
+    `Protected from the repair: ${["tests", "the checkers' configuration", "the gate's own script", ...protect].join(", ")}.`,
   );
+  const refused = new Set<string>();
   const result = await runRepairLoop({
     cwd: conversation.workspace,
     gate,
@@ -44,14 +47,21 @@ export async function repair(conversation: Conversation, options: RepairOptions)
     receiptDir: join(await conversation.openStateDir(), "repairs"),
     signal: io.signal,
     onProgress: (event) => notice(describeProgress(event, gate)),
-    async repair({ prompt, signal }) {
-      const turn = await conversation.send(conversation.redact(prompt), { ...io, signal });
+    async repair({ prompt, signal, forbids }) {
+      const noting: TurnIo["forbids"] = async (path, content) => {
+        const forbidden = (await forbids?.(path, content)) ?? false;
+        if (forbidden) refused.add(pathWithin(conversation.workspace, path) ?? path);
+        return forbidden;
+      };
+      const turn = await conversation.send(conversation.redact(prompt), { ...io, signal, forbids: noting });
       if (turn.status !== "done") throw new Error(turn.error ?? "The repair was stopped.");
       return turn.text;
     },
   });
   const passed = result.status === "passed" || result.status === "repaired";
-  return { status: result.status, passed, text: conversation.redact(result.message) };
+  const tried =
+    !passed && refused.size > 0 ? ` The model was kept from changing ${pathList([...refused])}.` : "";
+  return { status: result.status, passed, text: conversation.redact(result.message + tried) };
 }
 
 function describeProgress(event: RepairProgress, gate: string): string | undefined {

@@ -1,4 +1,3 @@
-export { decodeText } from "@handrail/basics/text";
 export { chooseModel, type ModelChoice, NO_MODEL_ADVICE } from "./model-choice.js";
 export { chooseProxy, fetchThrough, type ProxyChoice } from "./proxy.js";
 export { loadSettings, type Settings } from "./settings.js";

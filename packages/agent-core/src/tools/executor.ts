@@ -49,7 +49,7 @@ interface ToolCall {
   input: unknown;
 }
 
-type CallIo = Pick<ToolContext, "approve" | "onOutput"> & { signal?: AbortSignal };
+type CallIo = Pick<ToolContext, "approve" | "onOutput" | "forbids"> & { signal?: AbortSignal };
 
 interface StepOptions {
   paths?: string[];
@@ -109,7 +109,7 @@ export class ToolExecutor {
 
   /** Runs a call. Never throws: every failure is a result that the model can act on. */
   async execute(call: ToolCall, io: CallIo): Promise<ToolResult> {
-    const { signal = new AbortController().signal, approve, onOutput } = io;
+    const { signal = new AbortController().signal, approve, onOutput, forbids } = io;
     let changed: string[] = [];
     const step: ToolContext["step"] = (action, options) => {
       const onChanged = (paths: string[]): void => {
@@ -118,7 +118,7 @@ export class ToolExecutor {
       };
       return this.step(action, { ...options, signal, onChanged });
     };
-    const result = await this.#run(call, { signal, approve, onOutput, step }).catch((error) =>
+    const result = await this.#run(call, { signal, approve, onOutput, forbids, step }).catch((error) =>
       describeFailure(error, signal),
     );
     return { ...(changed.length > 0 && { changed }), ...result, summary: oneLine(result.summary) };

@@ -37,6 +37,8 @@ export interface ToolContext {
   approve: Approver;
   /** Gets a command's output as it comes. */
   onOutput?: (text: string) => void;
+  /** During a repair: whether a file that holds `content` would end the repair as tampered. */
+  forbids?: (absolute: string, content: Uint8Array) => Promise<boolean>;
   /** Runs a mutation as a commit-guard step. `paths` narrows it to those workspace-relative files. */
   step<T>(action: () => Promise<T>, options?: { paths?: string[] }): Promise<T>;
 }

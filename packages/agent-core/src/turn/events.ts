@@ -1,4 +1,4 @@
-import type { Approver, ToolResult } from "../tools/tool.js";
+import type { Approver, ToolContext, ToolResult } from "../tools/tool.js";
 
 interface ToolEvent {
   id: string;
@@ -21,6 +21,8 @@ export interface TurnIo {
   approve: Approver;
   /** Gets the output of the running command as it comes, with keys hidden. */
   onOutput?: (text: string) => void;
+  /** Files that the file tools refuse to write in this turn. */
+  forbids?: ToolContext["forbids"];
   /** Hands over what the person has written since the last call of it. Asked before each tool call. */
   takeMessages?: () => Promise<string[]>;
 }

@@ -30,7 +30,7 @@ const REDACTED =
   "[Keys are shown as [redacted]. The real text holds the key: never write that word in its place.]";
 const NOT_RUN = "This call was not run: the person stopped the turn.";
 
-interface Turn extends Pick<TurnIo, "onOutput" | "takeMessages"> {
+interface Turn extends Pick<TurnIo, "onOutput" | "forbids" | "takeMessages"> {
   prompt: string;
   session: Session;
   context: Context;
@@ -93,7 +93,7 @@ async function runCalls(calls: ToolCall[], turn: Turn, cutShort: boolean): Promi
 /** With `instead`, the call gets that result and does not run. */
 async function runCall(
   call: ToolCall,
-  { session, executor, signal, approve, onOutput, emit, redact, progress }: Turn,
+  { session, executor, signal, approve, onOutput, forbids, emit, redact, progress }: Turn,
   instead: ToolResult | undefined,
 ): Promise<void> {
   const ids = { toolCallId: call.id, toolName: call.name };
@@ -101,7 +101,8 @@ async function runCall(
 
   const shown = { id: call.id, tool: call.name, description: redact(executor.describe(call)) };
   emit({ type: "tool-start", ...shown });
-  const result = instead ?? redacted(await executor.execute(call, { signal, approve, onOutput }), redact);
+  const result =
+    instead ?? redacted(await executor.execute(call, { signal, approve, onOutput, forbids }), redact);
   for (const path of result.changed ?? []) progress.changed.add(path);
   await session.append(resultMessage(ids, result.status === "ok" ? "text" : "error-text", result.output));
   emit({ type: "tool-end", ...shown, result });

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { decodeText } from "@handrail/basics/text";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { structuredPatch } from "diff";
-import { requireApproval, type ToolContext, type ToolResult } from "../tool.js";
+import { Refusal, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
 import { isBinary } from "./encoding.js";
 import { fileSize } from "./lines.js";
 import type { SeenLines } from "./seen.js";
@@ -55,6 +55,12 @@ export async function applyChange(change: Change, host: FileHost, context: ToolC
   const { tool, file, before, after } = change;
   if (before?.bytes.equals(after.bytes)) {
     return { status: "ok", output: `${file.path} already has this content.`, summary: "no change" };
+  }
+  if (await context.forbids?.(file.absolute, after.bytes)) {
+    throw new Refusal(
+      `${file.path} is protected during this repair, as part of the check. Nothing was written. Fix the code that it checks; changing it by a command would fail the repair.`,
+      "protected from the repair",
+    );
   }
   const { diff, size } = compare(change);
   if (!(await host.canUndo())) {
