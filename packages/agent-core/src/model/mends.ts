@@ -65,9 +65,9 @@ export function markForCache(messages: ModelMessage[]): ModelMessage[] {
   }
   if (last?.role !== "user") return messages;
   // The client would send a single part as a plain string, which cannot bear a mark.
-  const content = [{ type: "text", text: textOf(last), ...CACHED }];
-  const providerOptions = { openaiCompatible: { content } };
-  return messages.with(-1, { role: "user", content: [{ type: "text", text: "-", providerOptions }] });
+  const part = { type: "text", text: textOf(last) } as const;
+  const providerOptions = { openaiCompatible: { content: [{ ...part, ...CACHED }] } };
+  return messages.with(-1, { role: "user", content: [{ ...part, providerOptions }] });
 }
 
 function mapAnswers(messages: ModelMessage[], change: (parts: Part[]) => Part[]): ModelMessage[] {

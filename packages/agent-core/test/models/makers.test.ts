@@ -143,3 +143,22 @@ test.each(["anthropic", "openai", "google", "compatible"] as const)(
     expect(sent(app.lastRequest())).toMatch(/"max_?(output_?)?tokens":3000/i);
   },
 );
+
+test("a conversation that was stored with half a surrogate pair goes on", async () => {
+  const app = await startAgent([{ text: "Ok." }]);
+  const ids = { toolCallId: "a", toolName: "git_commit" };
+  const lease = await app.store.open("old");
+  await lease.append([
+    { role: "user", content: "Commit" },
+    { role: "assistant", content: [{ type: "tool-call", ...ids, input: { "\udce9": "\udce9" } }] },
+    {
+      role: "tool",
+      content: [{ type: "tool-result", ...ids, output: { type: "text", value: "caf\udce9" } }],
+    },
+  ]);
+  await lease.close();
+  app.conversation = await app.agent.open({ id: "old" });
+
+  expect(await app.send("Go on")).toMatchObject({ status: "done" });
+  expect(app.lastRequest().history).toContainEqual({ kind: "result", id: "a", text: "caf\uFFFD" });
+});
