@@ -83,9 +83,6 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       zod:
         specifier: ^4.1.8
         version: 4.6.7
@@ -374,18 +371,30 @@ importers:
 
   packages/hosts:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@handrail/checkout-guard':
         specifier: workspace:^
         version: link:../checkout-guard
-      '@handrail/commit-guard':
-        specifier: workspace:^
-        version: link:../commit-guard
       '@handrail/durable-file':
         specifier: workspace:^
         version: link:../durable-file
+      '@handrail/git-runner':
+        specifier: workspace:^
+        version: link:../git-runner
+      '@handrail/process-tree':
+        specifier: workspace:^
+        version: link:../process-tree
       '@handrail/tool-guard':
         specifier: workspace:^
         version: link:../tool-guard
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.4.2
+        version: 1.9.1
     devDependencies:
       '@handrail/basics':
         specifier: workspace:^

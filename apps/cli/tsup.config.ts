@@ -17,6 +17,14 @@ async function writeCodeCache(name: string): Promise<void> {
   await writeFile(codeCachePath(path, source), script.createCachedData());
 }
 
+/** Only `install` and `doctor` use these. Without this, their top-level code would come along into a hook. */
+const leaveOutUnused: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "leave-out-unused",
+  setup({ onResolve }) {
+    onResolve({ filter: /^(jsonc-parser|smol-toml|execa)$/ }, () => ({ external: true, sideEffects: false }));
+  },
+};
+
 export default defineConfig([
   // The two builds run at once, so this one must not clean away the other's files.
   { ...(app as Options), clean: ["!*.cjs"] },
@@ -27,6 +35,7 @@ export default defineConfig([
       ...Object.fromEntries(PARTS.map((name) => [name, `../../packages/${name}/dist/index.js`])),
     },
     external: PARTS.map((name) => `@handrail/${name}`),
+    esbuildPlugins: [leaveOutUnused],
     format: "cjs",
     target: "node20",
     removeNodeProtocol: false,

@@ -4,7 +4,7 @@ import { Repo, runProgram, tmpRepo, tmpWorkspace, writeFiles } from "@handrail/t
 import { expect, test } from "vitest";
 import { BIN, handrail } from "./handrail.js";
 
-const CLAUDE = ".claude/settings.json";
+const CLAUDE = ".claude/settings.local.json";
 const folder = () => new Repo(tmpWorkspace());
 
 test.each([
@@ -44,6 +44,11 @@ test.each([
   ["comments, tabs and CRLF", Buffer.from(COMMENTED)],
   ["a byte order mark", Buffer.from(`\ufeff${COMMENTED}`)],
   ["UTF-16", Buffer.from(`\ufeff${COMMENTED}`, "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\ufeff${COMMENTED}`, "utf16le").swap16()],
+  [
+    "a stray byte among UTF-8",
+    Buffer.concat([Buffer.from("// é "), Buffer.from([0xff, 0x0a]), Buffer.from(COMMENTED)]),
+  ],
   ["Latin-1", Buffer.from(COMMENTED, "latin1")],
   ["no content", Buffer.from("")],
   ["only a comment", Buffer.from("// later")],
@@ -117,11 +122,11 @@ test("--global edits the home folder's settings through their symlink, and keeps
   const home = folder();
   home.write({ ".claude/other": "" });
   writeFileSync(home.path("dotfile"), '{"a": 1}', { mode: 0o600 });
-  symlinkSync("../dotfile", home.path(CLAUDE));
+  symlinkSync("../dotfile", home.path(".claude/settings.json"));
 
   await handrail(tmpWorkspace(), ["install", "claude", "--global"], { env: { HOME: home.dir } });
 
-  expect(lstatSync(home.path(CLAUDE)).isSymbolicLink()).toBe(true);
+  expect(lstatSync(home.path(".claude/settings.json")).isSymbolicLink()).toBe(true);
   expect(home.read("dotfile")).toContain("hook claude");
   expect(statSync(home.path("dotfile")).mode & 0o777).toBe(0o600);
 });

@@ -11,13 +11,13 @@ test.each([
 ] as const)("%s: edits after a call that never ended stay the person's in %s", async (host, when, retry) => {
   const repo = dirtyRepo();
   const { shell, prompt } = payloads(host, repo.dir);
-  await sendEvent(host, shell("make", "denied").before);
+  await sendEvent(host, shell("./generate", "denied").before);
   repo.write({ "later.txt": "the person's\n" });
   if (when === "the next turn") await sendEvent(host, prompt);
 
-  await sendEvent(host, shell("make", retry).before);
+  await sendEvent(host, shell("./generate", retry).before);
   repo.write({ "made.txt": "the agent's\n" });
-  await sendEvent(host, shell("make", retry).after);
+  await sendEvent(host, shell("./generate", retry).after);
 
   expect(await handrailJson(repo.dir, "commit", "-m", "Make")).toMatchObject({ paths: ["made.txt"] });
   await handrail(repo.dir, ["undo"]);
@@ -28,10 +28,10 @@ test("an earlier session's call that never ended does not make undo pick that se
   const repo = dirtyRepo();
   for (const session of ["earlier", "latest"]) {
     const { shell } = payloads("claude", repo.dir, session);
-    await sendEvent("claude", shell("make").before);
+    await sendEvent("claude", shell("./generate").before);
     repo.write({ [session]: "" });
-    await sendEvent("claude", shell("make").after);
-    if (session === "earlier") await sendEvent("claude", shell("make", "cancelled").before);
+    await sendEvent("claude", shell("./generate").after);
+    if (session === "earlier") await sendEvent("claude", shell("./generate", "cancelled").before);
   }
   repo.write({ mine: "" });
 
@@ -75,7 +75,7 @@ test.each([
     "claude",
     place === "no repository" ? tmpWorkspace() : repo.path("nested"),
   );
-  const { before, after } = tool === "a command" ? shell("make") : edit(repo.path("a"));
+  const { before, after } = tool === "a command" ? shell("./generate") : edit(repo.path("a"));
   const send = (event: object) =>
     handrail(repo.dir, ["hook", "claude"], {
       input: JSON.stringify(event),
@@ -102,7 +102,7 @@ test("overlapping calls of one session wait for nothing, and are both the agent'
 
 test("what changes while two sessions overlap is committed only by name", async () => {
   const repo = dirtyRepo();
-  const calls = ["one", "two"].map((session) => payloads("claude", repo.dir, session).shell("make"));
+  const calls = ["one", "two"].map((session) => payloads("claude", repo.dir, session).shell("./generate"));
 
   for (const { before } of calls) await sendEvent("claude", before);
   repo.write({ whose: "" });
@@ -174,7 +174,7 @@ test.each([
 
 test("a failing git is reported and blocks nothing", async () => {
   const { dir } = dirtyRepo();
-  const input = JSON.stringify(payloads("gemini", dir).shell("ls").before);
+  const input = JSON.stringify(payloads("gemini", dir).shell("./generate").before);
   const env = { PATH: gitShim("echo 'disk on fire' >&2; exit 128").PATH };
 
   expect(await handrail(dir, ["hook", "gemini"], { input, env })).toMatchObject({

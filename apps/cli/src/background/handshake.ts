@@ -5,7 +5,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { StartOptions, StartResult } from "@handrail/bg-isolation";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { startDetached } from "@handrail/process-tree";
-import { BIN } from "../install/hook-command.js";
+import { BIN } from "../start/bin.js";
 
 /** What `handrail bg` asks its host process to run. */
 interface RunRequest extends StartOptions {

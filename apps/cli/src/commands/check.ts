@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { findCheckout } from "@handrail/basics";
 import { checkCommand } from "@handrail/checkout-guard";
 import { writeOnce } from "../terminal/descriptors.js";
 import { UsageError } from "../terminal/failure.js";
@@ -30,7 +31,6 @@ export async function check(args: string[]): Promise<number> {
 }
 
 async function checkoutAround(cwd: string): Promise<string[]> {
-  const { findCheckoutRoot } = await import("@handrail/commit-guard");
-  const root = await findCheckoutRoot(cwd);
-  return root === null ? [] : [root];
+  const checkout = await findCheckout(cwd);
+  return checkout ? [checkout.root] : [];
 }

@@ -1,53 +1,58 @@
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { handleEvent } from "../hooks/handle-event.js";
-import type { Host } from "../hooks/host.js";
-import { hostNamed } from "../hooks/hosts.js";
-import { type Payload, readPayload } from "../hooks/payload.js";
-import { stdinIsTerminal, writeOnce } from "../terminal/descriptors.js";
-import { messageOf, UsageError } from "../terminal/failure.js";
+import { messageOf } from "@handrail/basics";
+import { type HookOptions, type HostName, handleCommandHook } from "@handrail/hosts";
+import { hostName } from "../hooks/host-name.js";
+import { readStdin, stdinIsTerminal, writeOnce } from "../terminal/descriptors.js";
+import { UsageError } from "../terminal/failure.js";
 import { warn } from "../terminal/output.js";
+
+const MAX_INPUT_MIB = 64;
 
 /** `handrail hook`: answers one event of a host. */
 export async function hook(args: string[]): Promise<number> {
   if (await stdinIsTerminal())
     throw new UsageError("An agent calls hook, with JSON on stdin. See handrail install.");
-  const input = await readPayload().catch((error: unknown) => new Error(messageOf(error)));
-  const payload = input instanceof Error ? {} : input;
-  let call: { host: Host; protect: string[] };
+  let call: [HostName, HookOptions];
   try {
     call = readArguments(args);
   } catch (error) {
     // A person gets a usage error. To a host, that exit code would mean "block the tool".
-    if ("hook_event_name" in payload) return failOpen(error);
-    throw error;
+    if (!(await readInput().catch(() => "")).includes("hook_event_name")) throw error;
+    warnOf(messageOf(error));
+    return 1;
   }
-  try {
-    if (input instanceof Error) throw input;
-    const event = call.host.read(payload);
-    await answer(call.host, payload, event && (await handleEvent(event, call.protect)));
-    return 0;
-  } catch (error) {
-    await answer(call.host, payload, null);
-    return failOpen(error);
-  }
+  const { stdout, exitCode, failure } = await handleCommandHook(call[0], readInput(), call[1]);
+  await writeOnce(stdout);
+  if (failure !== undefined) warnOf(failure);
+  return exitCode;
 }
 
-function readArguments(args: string[]): { host: Host; protect: string[] } {
+function readArguments(args: string[]): [HostName, HookOptions] {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { protect: { type: "string", multiple: true } },
+    options: {
+      guard: { type: "boolean" },
+      "record-only": { type: "boolean" },
+      protect: { type: "string", multiple: true },
+      within: { type: "string" },
+    },
   });
-  return { host: hostNamed(positionals.join(" ")), protect: values.protect ?? [] };
+  const protectedRoots = values.protect?.map((dir) => resolve(dir));
+  const recordOnly = !values.guard && !protectedRoots;
+  if (values["record-only"] && !recordOnly)
+    throw new UsageError("--record-only goes with neither --guard nor --protect.");
+  const program = [process.execPath, ...process.argv.slice(1, 2)];
+  return [hostName(positionals.join(" ")), { recordOnly, protectedRoots, within: values.within, program }];
 }
 
-async function answer(host: Host, payload: Payload, objection: string | null): Promise<void> {
-  const reply = objection === null ? host.noObjection(payload) : host.deny(objection);
-  if (reply) await writeOnce(`${JSON.stringify(reply)}\n`);
+async function readInput(): Promise<Buffer> {
+  const bytes = await readStdin(MAX_INPUT_MIB * 1024 * 1024);
+  if (bytes === null) throw new Error(`The hook's input is over ${MAX_INPUT_MIB} MiB.`);
+  return bytes;
 }
 
-/** Every host takes exit code 1 for a failed hook, and runs the tool. */
-function failOpen(error: unknown): number {
-  warn(`The hook failed, and did not stop the agent: ${messageOf(error)}`);
-  return 1;
+function warnOf(failure: string): void {
+  warn(`The hook failed, and did not stop the agent: ${failure}`);
 }

@@ -6,7 +6,7 @@ import { Script } from "node:vm";
 // This is a `require` that starts from bytecode, so like `require` it reads synchronously.
 
 /** The packages with a bundle of their own, since most calls need only some of them. */
-export const PARTS: readonly string[] = ["checkout-guard", "commit-guard", "git-runner"];
+export const PARTS: readonly string[] = ["checkout-guard", "commit-guard", "durable-file", "git-runner"];
 
 /** The build ends a bundle with this many characters of its hash. V8 itself compares only the length. */
 export const STAMP_LENGTH = 16;
@@ -55,7 +55,19 @@ function readBytecode(path: string, source: string): Buffer | undefined {
 
 function load(name: string): unknown {
   const part = PARTS.find((each) => name === `@handrail/${each}`);
-  if (part) return loadBundle(part);
-  if (!SLOW_TO_LOAD.has(name)) return require(name);
-  return new Proxy({}, { get: (_, key) => Reflect.get(require(name), key) });
+  if (part) return onFirstUse(() => loadBundle(part) as object);
+  return SLOW_TO_LOAD.has(name) ? onFirstUse(() => require(name)) : require(name);
+}
+
+/** Stands for a module, and loads it when one of its exports is read. */
+function onFirstUse(loadModule: () => object): object {
+  return new Proxy(
+    {},
+    {
+      get: (_, key) => Reflect.get(loadModule(), key),
+      // esbuild's `import()` copies the exports.
+      ownKeys: () => Object.keys(loadModule()),
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+    },
+  );
 }

@@ -1,11 +1,21 @@
 import type { Node } from "jsonc-parser";
-import type { HostSettings } from "../hooks/host.js";
-import { isHookCommand } from "./hook-command.js";
+import type { JsonHooks } from "../hosts/host.js";
+import { isHookCommand, isLimitedTo } from "./hook-command.js";
 import { append, isBlank, property, remove } from "./json-edit.js";
 import { expectType, parseSettings } from "./parse-settings.js";
 
+/** One of our hooks in a settings text. */
+export interface FoundHook {
+  event: string;
+  matcher: unknown;
+  command: string;
+  /** Its group's place in the event's list, and its own in the group. */
+  position: [number, number];
+  handler: Node;
+}
+
 /** The settings text with an entry for `command` under each of the host's events. */
-export function addHooks(original: string, settings: HostSettings, command: string): string {
+export function addHooks(original: string, settings: JsonHooks, command: string): string {
   let text = parseSettings(original) ? original : `${original}${/\S$/.test(original) ? "\n" : ""}{}\n`;
   for (const [key, value] of Object.entries({ ...settings.required, hooks: {} })) {
     const root = parseSettings(text);
@@ -22,10 +32,11 @@ export function addHooks(original: string, settings: HostSettings, command: stri
   return text;
 }
 
-/** The settings text without our hooks, or null if nothing else was in it. */
-export function removeHooks(original: string, settings: HostSettings): string | null {
+/** The settings text without our hooks that are limited to `within`, or to no folder. Null if nothing else was in it. */
+export function removeHooks(original: string, settings: JsonHooks, within?: string): string | null {
+  const next = (text: string) => findHooks(text).find(({ command }) => isLimitedTo(command, within));
   let text = original;
-  for (let [hook] = findHooks(text); hook; [hook] = findHooks(text)) {
+  for (let hook = next(text); hook; hook = next(text)) {
     text = remove(text, widestHolder(text, hook.handler));
   }
   if (text === original) return text;
@@ -39,20 +50,22 @@ export function removeHooks(original: string, settings: HostSettings): string | 
 export function sameHooks(first: string, second: string): boolean {
   const calls = (text: string): string =>
     findHooks(text)
-      .map(({ call }) => call)
+      .map(({ event, matcher, command }) => JSON.stringify([event, matcher, command]))
       .sort()
       .join("\n");
   return calls(first) === calls(second);
 }
 
-function findHooks(text: string): { handler: Node; call: string }[] {
+/** Our hooks in a settings text. */
+export function findHooks(text: string): FoundHook[] {
   const events = property(parseSettings(text), "hooks")?.children ?? [];
-  return events.flatMap(({ children: [event, list] = [] }) =>
-    items(list).flatMap((entry) =>
-      [entry, ...items(property(entry, "hooks"))].flatMap((handler) => {
+  return events.flatMap(({ children: [name, list] = [] }) =>
+    items(list).flatMap((entry, group) =>
+      [...items(property(entry, "hooks")), entry].flatMap((handler, place): FoundHook | [] => {
         const command: unknown = property(handler, "command")?.value;
         if (typeof command !== "string" || !isHookCommand(command)) return [];
-        return { handler, call: JSON.stringify([event?.value, property(entry, "matcher")?.value, command]) };
+        const matcher: unknown = property(entry, "matcher")?.value;
+        return { event: String(name?.value), matcher, command, position: [group, place], handler };
       }),
     ),
   );

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { claude } from "../src/hooks/hosts/claude.js";
+import { claude } from "../src/hosts/claude.js";
+import type { JsonHooks } from "../src/hosts/host.js";
 import { addHooks, removeHooks } from "../src/install/merge.js";
 
+const HOOKS = claude.settings.hooks as JsonHooks;
 const COMMAND = "handrail hook claude";
 const gap = fc.constantFrom(
   "",
@@ -35,14 +37,14 @@ const settings = fc.oneof(container("{}", [model]), container("{}", [hooks, mode
 test("however settings are laid out, hooks go in beside the rest and come out without a trace", () => {
   fc.assert(
     fc.property(settings, (original) => {
-      const text = addHooks(original, claude.settings, COMMAND);
+      const text = addHooks(original, HOOKS, COMMAND);
 
       const errors: never[] = [];
       const merged = parse(text, errors, { allowTrailingComma: true });
       expect(errors).toEqual([]);
       expect(merged.model).toBe("é");
       expect(merged.hooks.Stop.at(-1).hooks[0].command).toBe(COMMAND);
-      expect(removeHooks(text, claude.settings)).toBe(original);
+      expect(removeHooks(text, HOOKS)).toBe(original);
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { hasCode, stateFolder } from "@handrail/basics";
 import { writeFileAtomic } from "@handrail/durable-file";
-import { stateFolder } from "../state-folder.js";
 
 /**
  * Taking our hooks out cannot tell a `"hooks": {}` or an empty file of the user's from one that we made.
@@ -24,7 +23,7 @@ export async function recallOriginal(settingsPath: string, stripped: string | nu
   try {
     original = JSON.parse(await readFile(path, "utf8")) as Original | null;
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === "ENOENT") return stripped;
+    if (hasCode(cause, "ENOENT", "ENOTDIR")) return stripped;
     throw new Error(`Could not read ${path}. Delete it and try again.`, { cause });
   }
   if (original?.version !== VERSION) throw new Error(`${path} is from a newer Handrail. Update this one.`);
@@ -48,5 +47,5 @@ export function forgetOriginal(settingsPath: string): Promise<void> {
 }
 
 function pathFor(settingsPath: string): string {
-  return join(stateFolder("installs"), `${createHash("sha256").update(settingsPath).digest("hex")}.json`);
+  return stateFolder("cli", "installs", `${createHash("sha256").update(settingsPath).digest("hex")}.json`);
 }

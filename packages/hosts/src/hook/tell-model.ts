@@ -1,0 +1,25 @@
+import { findOnPath, shellCommand } from "../install/shell-words.js";
+import { addNotes, readNotes } from "./notes.js";
+import type { Session } from "./session.js";
+
+/** Three lines on how to commit and undo, unless the model has them already. */
+export async function introduce(session: Session, forgot: boolean): Promise<string | undefined> {
+  const turns = session.notes.filter(({ type }) => type === "turn").length;
+  if (!(await isFirstToTell(session, forgot ? `introduction ${turns}` : "introduction"))) return undefined;
+  const { program, env = process.env } = session.options;
+  const handrail = program && !(await findOnPath("handrail", env)) ? shellCommand(program) : "handrail";
+  return [
+    "Handrail records your edits here. The checkout may hold the person's own uncommitted work: do not commit, stash or discard it.",
+    `To commit, run \`${handrail} commit -m MESSAGE\` in place of git commit: it takes your lines only. Its \`status\` and \`diff\` show them.`,
+    `To take back your last turn, run \`${handrail} undo\`. Where you have Handrail's MCP tools, use those, with the id ${session.id}.`,
+  ].join("\n");
+}
+
+/** A plugin and a project's hook get the same event at once. Only the one whose note comes first speaks. */
+async function isFirstToTell(session: Session, what: string): Promise<boolean> {
+  if (session.notes.some((note) => note.type === "told" && note.what === what)) return false;
+  const by = Math.random();
+  await addNotes(session, { type: "told", what, by });
+  const first = (await readNotes(session)).find((note) => note.type === "told" && note.what === what);
+  return first?.type !== "told" || first.by === by;
+}
