@@ -14,13 +14,16 @@ export async function swapIn(root: string, step: Step, staged: string, undo: Und
   const { found } = step;
   if (found && !found.isDirectory()) {
     if (!isUnchanged(found, await inspect(root, step.key))) return false;
-    if (step.after.kind === "absent") {
-      await move(location, backup);
-    } else {
-      // The old file stays in place until the rename, so that the path is never empty.
-      await link(location, backup).catch(() => copy(location, backup, found));
-      await move(staged, location);
-    }
+    const isDeletion = step.after.kind === "absent";
+    // The old file stays in place until the rename, so that the path is never empty.
+    if (!isDeletion) await link(location, backup).catch(() => copy(location, backup, found));
+    // Whoever keeps the file busy may be saving it, so each try looks again.
+    const isSwapped = await whenFree(async () => {
+      if (!isUnchanged(found, await inspect(root, step.key))) return false;
+      await (isDeletion ? rename(location, backup) : rename(staged, location));
+      return true;
+    });
+    if (!isSwapped) return false;
     undo.push(() => move(backup, location));
     return true;
   }
