@@ -18,6 +18,7 @@ import { chooseModel } from "./settings/model-choice.js";
 import type { Settings } from "./settings/settings.js";
 import { BackgroundCommands } from "./tools/commands/background-commands.js";
 import { ToolExecutor } from "./tools/executor.js";
+import { loadPolicy } from "./tools/policy.js";
 
 const AUTO_GITIGNORE = { root: true, self: "self", off: false } as const;
 const DEFAULT_MAX_STEPS = 100;
@@ -25,6 +26,8 @@ const DEFAULT_MAX_STEPS = 100;
 /** What {@link Agent.create} takes. */
 export interface AgentOptions extends PlaceOptions {
   settings: Settings;
+  /** The app's name, for the `Assisted-by` trailer. Default: "minimal-agent". */
+  name?: string;
   /** How the state directory is hidden from git. Default: "self", which touches no file of the person's. */
   gitignore?: keyof typeof AUTO_GITIGNORE;
   /** Replaces the model of the settings. */
@@ -39,6 +42,7 @@ export class Agent {
   readonly fleet: Fleet;
   /** The commands that the conversations have left running. They outlive those, and end with the agent. */
   readonly background: BackgroundCommands;
+  readonly #name: string;
   readonly #settings: Settings;
   readonly #place: Place;
   readonly #model: Model;
@@ -57,11 +61,13 @@ export class Agent {
       resolvePlace(options, (text) => options.onNotice?.(text)),
       watchForDrift(options.entryUrl ?? import.meta.url),
     ]);
+    await loadPolicy(place.workspace);
     return new Agent(options, place, await findRunsDir(place), checkDrift);
   }
 
   private constructor(options: AgentOptions, place: Place, runsDir: string, checkDrift: DriftCheck) {
     const { settings, gitignore = "self", onNotice, onRunEnd } = options;
+    this.#name = options.name ?? "minimal-agent";
     this.#settings = settings;
     this.#place = place;
     this.#checkDrift = checkDrift;
@@ -191,6 +197,7 @@ export class Agent {
     const conversation: Conversation = new Conversation({
       workspace,
       openStateDir: () => this.prepareState().then(() => place.stateDir),
+      appName: this.#name,
       origin: person?.origin,
       session,
       model: this.#modelOf(session),
@@ -201,6 +208,8 @@ export class Agent {
           stateDir,
           guard,
           extraTools,
+          unattended: !person,
+          inRun: workspace !== this.workspace,
           background,
           redact,
           steps: this.#steps,

@@ -16,6 +16,7 @@ import { runSteps } from "./turn/turn.js";
 export interface ConversationParts extends TurnSetting {
   /** Hides the state directory from git, and gives its path. */
   openStateDir: () => Promise<string>;
+  appName: string;
   origin: string | undefined;
   model: Model;
   /** Makes the tools that work in the session's record. */
@@ -67,6 +68,11 @@ export class Conversation {
     return this.#model.name;
   }
 
+  /** The app and the model, as an `Assisted-by` trailer names them. */
+  get assistedBy(): string {
+    return `${this.#parts.appName}:${this.#model.name}`;
+  }
+
   /** Runs one turn. Never throws. */
   async send(prompt: string, io: TurnIo): Promise<TurnResult> {
     const { session, maxSteps, redact, afterTurn } = this.#parts;
@@ -86,7 +92,7 @@ export class Conversation {
       const status = await this.#alone(async () => {
         signal.throwIfAborted();
         await this.#reviewRecord();
-        await beginTurn(prompt, this.#parts, this.guard, warn);
+        await beginTurn(prompt, this.#parts, this.#executor.policy, warn);
         return runSteps({
           prompt,
           session,

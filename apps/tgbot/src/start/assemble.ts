@@ -38,6 +38,7 @@ export async function assemble({ flags, settings, entryUrl, lifetime, log }: Set
     entryUrl,
     gitignore: flags.gitignore,
     protect: flags.protect,
+    name: "tgbot",
     allowSelfUpdate: flags.allowSelfUpdate,
     onNotice: log,
     onRunEnd: (report) => announceRun(report, bot),

@@ -1,10 +1,10 @@
 import type { GitCommitGuard } from "@handrail/commit-guard";
+import type { Report, RunOptions, ToolGuard } from "@handrail/tool-guard";
 import { z } from "zod";
 import { Queue } from "../queue.js";
 import { oneLine } from "../wording.js";
 import { shellOutputTool, shellStopTool } from "./background-shell.js";
 import { BackgroundCommands } from "./commands/background-commands.js";
-import { type CommandRules, findRefusal } from "./commands/check.js";
 import { type CommandHost, runToEnd } from "./commands/run.js";
 import { editFileTool } from "./edit-file.js";
 import { describeFailure } from "./failure.js";
@@ -12,30 +12,28 @@ import { SeenLines } from "./files/seen.js";
 import { Workspace } from "./files/workspace.js";
 import { gitCommitTool } from "./git-commit.js";
 import { listFilesTool } from "./list-files.js";
+import { type PolicyOptions, policyFor } from "./policy.js";
 import { readFileTool } from "./read-file.js";
 import { runShellTool } from "./run-shell.js";
 import { runTestsTool } from "./run-tests.js";
 import { searchTool } from "./search.js";
 import { localShell, type Shell } from "./shell.js";
-import type { Tool, ToolContext, ToolResult } from "./tool.js";
+import { refusalOf, type StepCall, type Tool, type ToolContext, type ToolResult } from "./tool.js";
 import { writeFileTool } from "./write-file.js";
 
 const PERSONS_SECONDS = 3600;
 
 /** What a {@link ToolExecutor} works on, and what it must leave alone. */
-export interface ExecutorOptions {
+export interface ExecutorOptions extends PolicyOptions {
   workspace: string;
   /** The file tools never write here. */
   stateDir: string;
-  guard: GitCommitGuard;
-  /** Default: {@link localShell}. */
+  /** Default: {@link localShell}. One that is not local cannot reach `sourceCheckout`. */
   shell?: Shell;
-  /** Checkouts whose files no command may make git rewrite. */
-  protectedRoots?: readonly string[];
-  /** The checkout that this code runs from. It is protected too, if the shell is local. */
-  sourceCheckout?: string | null;
   /** What hides keys from the model. A line that it changes is never overwritten. */
   redact?: (text: string) => string;
+  /** Nobody can be asked, so a command that would discard the person's work is refused. */
+  unattended?: boolean;
   extraTools?: readonly Tool[];
   /** Where `run_shell` puts a command that runs on. Whoever made it closes it. */
   background?: BackgroundCommands;
@@ -49,37 +47,40 @@ interface ToolCall {
   input: unknown;
 }
 
-type CallIo = Pick<ToolContext, "approve" | "onOutput" | "forbids"> & { signal?: AbortSignal };
-
-interface StepOptions {
-  paths?: string[];
+type CallIo = Pick<ToolContext, "approve" | "onOutput" | "forbids"> & {
   signal?: AbortSignal;
-  onChanged?: (paths: string[]) => void;
+  /** Gets what the person should know at once. */
+  onNotice?: (text: string) => void;
+};
+
+interface StepOptions extends StepCall {
+  signal?: AbortSignal;
+  onFinished?: (report: Report) => void;
+  onWait?: RunOptions["onWait"];
 }
 
 /** Runs the model's tool calls in one workspace. */
 export class ToolExecutor {
   readonly tools: readonly Tool[];
   readonly guard: GitCommitGuard;
-  readonly #rules: CommandRules;
+  readonly policy: ToolGuard;
   readonly #writes = new Queue();
   readonly #steps: Queue;
   readonly #seen: SeenLines;
   readonly #commands: CommandHost;
 
   constructor(options: ExecutorOptions) {
-    const { guard, shell = localShell(), protectedRoots = [], sourceCheckout, extraTools = [] } = options;
+    const { guard, shell = localShell(), sourceCheckout, unattended = false, extraTools = [] } = options;
     const workspace = new Workspace(options.workspace, options.stateDir);
     const cwd = workspace.root;
     this.guard = guard;
     this.#steps = options.steps ?? new Queue();
-    const ownCode = shell.local && sourceCheckout ? [sourceCheckout] : [];
-    this.#rules = { cwd, guard, protectedRoots: [...protectedRoots, ...ownCode] };
+    this.policy = policyFor(cwd, { ...options, sourceCheckout: shell.local ? sourceCheckout : null });
 
     const { redact = (text: string) => text, background = new BackgroundCommands({ redact }) } = options;
     this.#seen = new SeenLines(redact);
     const files = { workspace, seen: this.#seen, canUndo: () => guard.inRepository() };
-    const commands = { cwd, shell, background, redact, check: this.checkShell.bind(this) };
+    const commands = { cwd, shell, background, redact, policy: this.policy, unattended };
     this.#commands = commands;
     this.tools = [
       readFileTool(files),
@@ -109,19 +110,31 @@ export class ToolExecutor {
 
   /** Runs a call. Never throws: every failure is a result that the model can act on. */
   async execute(call: ToolCall, io: CallIo): Promise<ToolResult> {
-    const { signal = new AbortController().signal, approve, onOutput, forbids } = io;
-    let changed: string[] = [];
-    const step: ToolContext["step"] = (action, options) => {
-      const onChanged = (paths: string[]): void => {
-        changed = changed.concat(paths);
-        if (!options?.paths) this.#seen.forget(paths);
-      };
-      return this.step(action, { ...options, signal, onChanged });
-    };
-    const result = await this.#run(call, { signal, approve, onOutput, forbids, step }).catch((error) =>
+    const { signal = new AbortController().signal, onNotice, ...rest } = io;
+    const reports: Report[] = [];
+    const step: ToolContext["step"] = (action, stepCall) =>
+      this.step(action, {
+        ...stepCall,
+        signal,
+        onWait: ({ id, doing }) =>
+          onNotice?.(`Waiting for the agent ${id}, which is busy with: ${oneLine(doing)}`),
+        onFinished: (report) => {
+          reports.push(report);
+          if (!stepCall?.paths) this.#seen.forget(report.changed);
+        },
+      });
+    const result = await this.#run(call, { ...rest, signal, step }).catch((error) =>
       describeFailure(error, signal),
     );
-    return { ...(changed.length > 0 && { changed }), ...result, summary: oneLine(result.summary) };
+    const changed = reports.flatMap((report) => report.changed);
+    const notices = reports.flatMap((report) => report.notices);
+    for (const notice of notices) onNotice?.(notice);
+    return {
+      ...(changed.length > 0 && { changed }),
+      ...result,
+      output: [result.output, ...notices.map((notice) => `[${notice}]`)].join("\n"),
+      summary: oneLine(result.summary),
+    };
   }
 
   /** Runs a command that the person typed. No guard checks it, and what it changes is theirs. Never throws. */
@@ -131,18 +144,20 @@ export class ToolExecutor {
     );
   }
 
-  /** Runs a mutation as a commit-guard step. Outside a repository it only waits its turn. */
-  async step<T>(action: () => Promise<T>, options: StepOptions = {}): Promise<T> {
-    const { guard } = this.#rules;
+  /** Runs a mutation through tool-guard, and throws a Refusal if it says no. */
+  async step<T>(action: () => Promise<T>, { paths, command, ...options }: StepOptions = {}): Promise<T> {
     options.signal?.throwIfAborted();
-    return (await guard.inRepository())
-      ? guard.track(action, options)
-      : this.#steps.run(action, options.signal);
+    const call = paths ? { paths } : command === undefined ? {} : { command };
+    const run = () => this.policy.run(call, action, options);
+    const result = await ((await this.guard.inRepository()) ? run() : this.#steps.run(run, options.signal));
+    if (result.status === "refused") throw refusalOf(result);
+    return result.value;
   }
 
   /** Why a shell command must not run here, if it must not. */
-  checkShell(command: string, signal?: AbortSignal): Promise<string | undefined> {
-    return findRefusal(command, this.#rules, signal);
+  async checkShell(command: string, signal?: AbortSignal): Promise<string | undefined> {
+    const decision = await this.policy.check({ command }, { signal });
+    return decision.status === "refused" ? decision.message : undefined;
   }
 
   async #run(call: ToolCall, context: ToolContext): Promise<ToolResult> {

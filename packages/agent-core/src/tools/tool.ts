@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { firstSentence } from "../wording.js";
 
 /** How a tool call ended. "refused" means that a guard or the person said no, and nothing was done. */
 export interface ToolResult {
@@ -39,8 +40,17 @@ export interface ToolContext {
   onOutput?: (text: string) => void;
   /** During a repair: whether a file that holds `content` would end the repair as tampered. */
   forbids?: (absolute: string, content: Uint8Array) => Promise<boolean>;
-  /** Runs a mutation as a commit-guard step. `paths` narrows it to those workspace-relative files. */
-  step<T>(action: () => Promise<T>, options?: { paths?: string[] }): Promise<T>;
+  /** Runs a mutation through tool-guard. Without `paths` or `command`, it owns all that changes meanwhile. */
+  step<T>(action: () => Promise<T>, call?: StepCall): Promise<T>;
+}
+
+/** What a step does, as far as it is known beforehand. */
+export interface StepCall {
+  /** The workspace-relative files that it writes. */
+  paths?: string[];
+  command?: string;
+  /** The files of the person's that they agreed to have `command` discard. */
+  discard?: string[];
 }
 
 /** One thing that the model can do. */
@@ -70,6 +80,11 @@ export class Refusal extends Error {
   ) {
     super(message);
   }
+}
+
+/** tool-guard's no, as the end of a call. */
+export function refusalOf({ message }: { message: string }): Refusal {
+  return new Refusal(message, firstSentence(message));
 }
 
 /** Asks the person, and throws a {@link Refusal} unless they agree. */

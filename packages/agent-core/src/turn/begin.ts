@@ -1,5 +1,5 @@
 import { messageOf } from "@handrail/basics";
-import type { GitCommitGuard } from "@handrail/commit-guard";
+import type { ToolGuard } from "@handrail/tool-guard";
 import { endsMidTurn, noteMessage, UNFINISHED, userMessage } from "../history/messages.js";
 import type { Session } from "../history/session.js";
 import { buildSystemPrompt } from "../history/system-prompt.js";
@@ -14,11 +14,11 @@ export interface TurnSetting {
   beforeTurn: (tell: (text: string) => Promise<void>) => Promise<void>;
 }
 
-/** Stores a prompt after all that the model must know first, and starts a new undo unit. */
+/** Stores a prompt after all that the model must know first, and starts the turn that /undo and /log know. */
 export async function beginTurn(
   prompt: string,
   { workspace, session, redact, beforeTurn }: TurnSetting,
-  guard: GitCommitGuard,
+  policy: ToolGuard,
   warn: (text: string) => void,
 ): Promise<void> {
   const tell = (text: string): Promise<void> => session.append(noteMessage(text));
@@ -39,7 +39,7 @@ export async function beginTurn(
     warn(`The model was not told of finished runs: ${messageOf(error)}`),
   );
   await session.append(userMessage(prompt));
-  await guard
-    .checkpoint()
+  await policy
+    .startTurn(redact(prompt))
     .catch((error) => warn(`/undo cannot tell this turn from the last: ${messageOf(error)}`));
 }

@@ -101,8 +101,10 @@ async function runCall(
 
   const shown = { id: call.id, tool: call.name, description: redact(executor.describe(call)) };
   emit({ type: "tool-start", ...shown });
+  const onNotice = (text: string): void => emit({ type: "notice", text: redact(text) });
   const result =
-    instead ?? redacted(await executor.execute(call, { signal, approve, onOutput, forbids }), redact);
+    instead ??
+    redacted(await executor.execute(call, { signal, approve, onOutput, forbids, onNotice }), redact);
   for (const path of result.changed ?? []) progress.changed.add(path);
   await session.append(resultMessage(ids, result.status === "ok" ? "text" : "error-text", result.output));
   emit({ type: "tool-end", ...shown, result });

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { firstSentence } from "../../wording.js";
+import type { ToolGuard } from "@handrail/tool-guard";
+import { pathList } from "../../wording.js";
 import { reportNews } from "../background-shell.js";
 import type { Shell } from "../shell.js";
-import { Refusal, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
+import { Refusal, refusalOf, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
 import type { BackgroundCommands } from "./background-commands.js";
 import { redactingOutput } from "./output.js";
 import { reportEnd } from "./report.js";
@@ -13,14 +14,13 @@ export interface CommandHost {
   shell: Shell;
   background: BackgroundCommands;
   redact: (text: string) => string;
-  check(command: string, signal: AbortSignal): Promise<string | undefined>;
+  policy: ToolGuard;
+  unattended: boolean;
 }
 
 interface Job {
   tool: string;
   command: string;
-  /** What `command` is known to run in its turn, such as a package's test script. */
-  scripts?: string[];
   seconds: number;
 }
 
@@ -30,13 +30,14 @@ const FIRST_LOOK_MS = 1000;
 
 /** Checks a command, asks the person, runs it as a step, and reports how it ended. */
 export async function runJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
-  await clear(job, host, context);
-  return context.step(() => runToEnd(job, host, context));
+  const discard = await clear(job, host.policy, context, { mayDiscard: !host.unattended });
+  return context.step(() => runToEnd(job, host, context), { command: job.command, discard });
 }
 
 /** Checks a command, asks the person, and starts it in the background. It is no step. */
 export async function startJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
-  await clear(job, host, context);
+  // Without a step, /undo could not bring back what it discards.
+  await clear(job, host.policy, context, { mayDiscard: false });
   const started = host.background.start(job.command, { ...host, seconds: job.seconds });
   const { signal } = context;
   // An interrupt cuts the wait short, and the command is then stopped below.
@@ -65,14 +66,23 @@ export async function runToEnd(
   return reportEnd(result, seconds);
 }
 
+/** Throws unless tool-guard and the person allow the command. Gives the files that they agreed to have it discard. */
 async function clear(
-  { tool, command, scripts = [] }: Job,
-  host: CommandHost,
+  { tool, command }: Job,
+  policy: ToolGuard,
   context: ToolContext,
-): Promise<void> {
-  for (const text of [command, ...scripts]) {
-    const refusal = await host.check(text, context.signal);
-    if (refusal) throw new Refusal(refusal, firstSentence(refusal));
+  { mayDiscard }: { mayDiscard: boolean },
+): Promise<string[]> {
+  const decision = await policy.check({ command }, { signal: context.signal });
+  if (decision.status === "allowed") {
+    await requireApproval({ tool, kind: "shell", description: command }, context);
+    return [];
   }
-  await requireApproval({ tool, kind: "shell", description: command }, context);
+  if (decision.reason !== "discard" || !mayDiscard) throw refusalOf(decision);
+  const description = `${command}\n\nYour uncommitted work in: ${pathList(decision.paths)}`;
+  await requireApproval({ tool, kind: "discard", once: true, description }, context).catch((error) => {
+    if (error instanceof Refusal) error.message += `\n${decision.message}`;
+    throw error;
+  });
+  return decision.paths;
 }

@@ -7,8 +7,6 @@ import { readTextFile } from "../../settings/text-file.js";
 /** How a project runs its tests. */
 interface TestCommand {
   command: string;
-  /** The package scripts that it runs. */
-  scripts: string[];
 }
 
 /** The first row that fits wins. A Makefile's target comes first, since it usually wraps one of the others. */
@@ -49,22 +47,21 @@ export async function findTestCommand(workspace: string): Promise<TestCommand | 
 
   for (const [index, folder] of folders.entries()) {
     const names = listings[index] ?? [];
-    const scripts = names.includes("package.json") ? await readTestScripts(folder) : [];
-    const command = scripts.length > 0 ? packageTest : await commandOfProject(folder, names);
+    const hasScript = names.includes("package.json") && (await hasTestScript(folder));
+    const command = hasScript ? packageTest : await commandOfProject(folder, names);
     if (command === undefined) continue;
     const cd = index === 0 ? "" : `cd ${relative(workspace, folder).split(sep).join("/")} && `;
-    return { command: cd + command, scripts: scripts.map((script) => cd + script) };
+    return { command: cd + command };
   }
   return undefined;
 }
 
-async function readTestScripts(folder: string): Promise<string[]> {
+async function hasTestScript(folder: string): Promise<boolean> {
   const path = join(folder, "package.json");
   try {
-    const { pretest, test, posttest } = manifestSchema.parse(JSON.parse(await readText(path))).scripts;
+    const { test } = manifestSchema.parse(JSON.parse(await readText(path))).scripts;
     // `npm init` writes a test script that only fails.
-    if (typeof test !== "string" || test.includes("no test specified")) return [];
-    return [pretest, test, posttest].filter((script) => typeof script === "string");
+    return typeof test === "string" && !test.includes("no test specified");
   } catch (cause) {
     throw new Error(`Cannot read the test script from ${path}: ${(cause as Error).message}`, { cause });
   }
