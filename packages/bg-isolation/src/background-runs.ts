@@ -1,10 +1,19 @@
-import { demand } from "@handrail/basics";
+import { checkChoice, demand } from "@handrail/basics";
 import { checkHostOptions, toRequest } from "./api/check.js";
 import type { BackgroundRunsOptions } from "./api/host-options.js";
-import type { CallOptions, ScheduleOptions, StartOptions, WaitOptions } from "./api/options.js";
+import type {
+  ApplyOptions,
+  CallOptions,
+  ListOptions,
+  LogOptions,
+  ScheduleOptions,
+  StartOptions,
+  WaitOptions,
+} from "./api/options.js";
 import type {
   ApplyResult,
   CancelResult,
+  ClearResult,
   DiffResult,
   DiscardResult,
   ResumeCandidate,
@@ -14,23 +23,25 @@ import type {
   StartResult,
   WaitResult,
 } from "./api/results.js";
+import { hostOf, listRuns } from "./host/find.js";
 import { Host } from "./host/host.js";
-import { catchUp, scanResumeCandidates } from "./host/recover.js";
-import { reportRun } from "./host/report.js";
+import { catchUp, lookAround, scanResumeCandidates } from "./host/recover.js";
+import { reportRuns } from "./host/report.js";
 import { stoppable } from "./host/stoppable.js";
 import { cancelRun, waitForRun } from "./host/wait.js";
 import { describeSchedule } from "./journal/describe.js";
 import { resumeRun } from "./launch/resume.js";
 import { startRun } from "./launch/start.js";
+import { readLog } from "./log/read-log.js";
 import { applyRun } from "./review/apply.js";
 import { diffRun } from "./review/diff.js";
-import { discardRun } from "./review/discard.js";
+import { discardApplied, discardRun } from "./review/discard.js";
 import { addSchedule } from "./schedule/plan.js";
 import { Scheduler } from "./schedule/scheduler.js";
 
 /**
  * Runs work in the background for one workspace, and keeps the record of it. Calls that take an id work on any run
- * in the state directory, from any process.
+ * in the state directory, or with `shared` in any of the user's, from any process.
  */
 export class BackgroundRuns<Meta = unknown> {
   /** The absolute path of the state directory. */
@@ -58,15 +69,15 @@ export class BackgroundRuns<Meta = unknown> {
 
   /** Resolves when the run has ended, and at once if it has already or does not exist. */
   async wait(runId: string, options: WaitOptions = {}): Promise<WaitResult<Meta>> {
-    return waitForRun(this.#host, checkId(runId), options) as Promise<WaitResult<Meta>>;
+    return waitForRun(await this.#hostOf(runId), runId, options) as Promise<WaitResult<Meta>>;
   }
 
   /** The inbox: this workspace's runs that have ended, in any way, and are not yet acknowledged. */
   async results(): Promise<RunResult<Meta>[]> {
-    const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
+    const [workspace] = await Promise.all([this.#host.workspace(), lookAround(this.#host)]);
     const held = [...this.#host.journal.state.runs.values()];
     const unread = held.filter((run) => run.cwd === workspace && run.phase === "ended" && !run.acknowledged);
-    return Promise.all(unread.map(reportRun)) as Promise<RunResult<Meta>[]>;
+    return reportRuns(unread) as Promise<RunResult<Meta>[]>;
   }
 
   /** Takes a result out of the inbox. False if it was not there. */
@@ -79,17 +90,19 @@ export class BackgroundRuns<Meta = unknown> {
     return true;
   }
 
-  /** This workspace's runs or, with `all`, those of the whole state directory. Oldest first. */
-  async list({ all = false }: { all?: boolean } = {}): Promise<RunInfo<Meta>[]> {
-    const [workspace] = await Promise.all([this.#host.workspace(), catchUp(this.#host)]);
-    const runs = [...(await this.#host.journal.allRuns()).values()];
-    const listed = runs.filter((run) => run.phase !== "opening" && (all || run.cwd === workspace));
-    return Promise.all(listed.map(reportRun)) as Promise<RunInfo<Meta>[]>;
+  /** This workspace's runs, or those that `options` name. Oldest first. */
+  async list(options: ListOptions = {}): Promise<RunInfo<Meta>[]> {
+    return listRuns(this.#host, options) as Promise<RunInfo<Meta>[]>;
+  }
+
+  /** What a run has written to its log. Gives nothing for an unknown run. */
+  async *log(runId: string, options: LogOptions = {}): AsyncIterable<Buffer> {
+    yield* readLog(await this.#hostOf(runId), runId, options);
   }
 
   /** Stops a queued or running run, and waits until its work is saved. `options` bound only that wait. */
   async cancel(runId: string, options: WaitOptions = {}): Promise<CancelResult> {
-    return cancelRun(this.#host, checkId(runId), options);
+    return cancelRun(await this.#hostOf(runId), runId, options);
   }
 
   /** The change that a run made, without the person's edits that it started from. */
@@ -98,13 +111,22 @@ export class BackgroundRuns<Meta = unknown> {
   }
 
   /** Merges a run's change into the person's files, all or nothing. The branch stays until `discard`. */
-  async apply(runId: string, options: CallOptions = {}): Promise<ApplyResult> {
-    return this.#actOn(runId, options, applyRun);
+  async apply(runId: string, options: ApplyOptions = {}): Promise<ApplyResult> {
+    const { skipConflicts, markers, explain } = options;
+    for (const [name, value] of Object.entries({ skipConflicts, markers, explain })) {
+      checkChoice(name, value, [true, false]);
+    }
+    return this.#actOn(runId, options, (host, _, signal) => applyRun(host, runId, { ...options, signal }));
   }
 
   /** Deletes an ended run's work, and acknowledges it. The edits of a run in place stay. */
   async discard(runId: string, options: CallOptions = {}): Promise<DiscardResult> {
     return this.#actOn(runId, options, discardRun);
+  }
+
+  /** Discards the checkout's applied runs, but for those that hold more than `apply` could bring. */
+  async discardApplied(options: CallOptions = {}): Promise<ClearResult> {
+    return this.#host.track(stoppable("The call", options, (signal) => discardApplied(this.#host, signal)));
   }
 
   /** This workspace's interrupted runs. Also finishes clean-ups that a crash cut short. Runs no git. */
@@ -128,7 +150,7 @@ export class BackgroundRuns<Meta = unknown> {
   /** This workspace's schedules. A one-shot leaves the list when it fires. */
   async schedules(): Promise<ScheduleInfo<Meta>[]> {
     const { journal } = this.#host;
-    const [workspace] = await Promise.all([this.#host.workspace(), journal.refresh()]);
+    const [workspace] = await Promise.all([this.#host.workspace(), lookAround(this.#host)]);
     const own = [...journal.state.schedules.values()].filter(({ cwd }) => cwd === workspace);
     return own.map(describeSchedule) as ScheduleInfo<Meta>[];
   }
@@ -160,7 +182,13 @@ export class BackgroundRuns<Meta = unknown> {
     action: (host: Host, runId: string, signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
     const what = `The call on run ${checkId(runId)}`;
-    return this.#host.track(stoppable(what, options, (signal) => action(this.#host, runId, signal)));
+    return this.#host.track(
+      stoppable(what, options, async (signal) => action(await this.#hostOf(runId), runId, signal)),
+    );
+  }
+
+  #hostOf(runId: string): Promise<Host> {
+    return hostOf(this.#host, checkId(runId));
   }
 
   #demandExecute(): void {

@@ -1,8 +1,11 @@
 export type { BackgroundRunsOptions } from "./api/host-options.js";
 export type {
+  ApplyOptions,
   CallOptions,
   Execute,
   Isolation,
+  ListOptions,
+  LogOptions,
   RunContext,
   RunSettings,
   ScheduleOptions,
@@ -14,6 +17,8 @@ export type {
 export type {
   ApplyResult,
   CancelResult,
+  ClearResult,
+  Conflict,
   DiffResult,
   DiscardResult,
   EndStatus,

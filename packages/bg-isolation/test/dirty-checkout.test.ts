@@ -35,6 +35,13 @@ test("the run sees the person's edits, and its branch holds its own lines alone"
   expect(repo.read("shared.txt")).toBe("SECRET one\nTWO\nthree\n");
 });
 
+test("a line that both happen to write in different files costs the run no branch", async () => {
+  const repo = tmpRepo({ "a.py": "a = 1\n", "b.py": "b = 2\n" });
+  repo.write({ "a.py": "import os\na = 1\n" });
+  const { branch } = await finished(hostIn(repo.dir), "sed -i '1i import os' b.py");
+  expect(changedOn(repo, branch)).toEqual(["M b.py"]);
+});
+
 test("a run that commits everything never has the person's edits on a branch", async () => {
   const repo = dirtyRepo();
   const result = await finished(

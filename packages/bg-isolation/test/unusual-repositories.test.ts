@@ -1,5 +1,6 @@
 import { Repo, tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { afterEach, expect, test, vi } from "vitest";
+import { startHost } from "./support/host-process.js";
 import { changedOn, finished, hostIn } from "./support/hosts.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -69,4 +70,50 @@ test("edits are saved in a repository that tells git not to look for them", asyn
   const repo = after("git config core.ignoreStat true");
   const { branch } = await finished(hostIn(repo.dir), "echo run >> app/a");
   expect(changedOn(repo, branch)).toEqual(["M app/a"]);
+});
+
+test("a blobless sparse clone needs no blob that it lacks", async () => {
+  const origin = after("git config uploadpack.allowFilter true");
+  const parent = new Repo(tmpWorkspace());
+  parent.sh(
+    `git clone -q --filter=blob:none --sparse "file://${origin.dir}" clone; git -C clone sparse-checkout set app`,
+  );
+  const repo = new Repo(parent.path("clone"));
+  const asked = parent.path("asked");
+  repo.git("config", "remote.origin.uploadpack", `touch ${asked}; false`);
+  repo.write({ "app/a": "mine\n2\n" });
+  const runs = hostIn(repo.dir);
+  const { runId, branch } = await finished(runs, "sed -i s/2/run/ app/a; echo new > app/new");
+  expect(changedOn(repo, branch)).toEqual(["M app/a", "A app/new"]);
+  expect([(await runs.diff(runId)).status, (await runs.apply(runId)).status]).toEqual(["changed", "applied"]);
+  expect([repo.read("app/a"), parent.exists("asked")]).toEqual(["mine\nrun\n", false]);
+});
+
+test("a binary filter with its key in the git directory, as git-crypt has it, merges by lines", async () => {
+  const repo = tmpRepo();
+  const withKey = (command: string): string =>
+    `test -e "$(git rev-parse --git-dir)/git-crypt/key" && ${command}`;
+  repo.write({ ".git/git-crypt/key": "key" });
+  repo.git("config", "filter.crypt.clean", withKey("gzip -n"));
+  repo.git("config", "filter.crypt.smudge", withKey("gzip -d"));
+  repo.git("config", "filter.crypt.required", "true");
+  repo.commit("Initial commit", { ".gitattributes": "secret filter=crypt\n", secret: "1\n2\n3\n" });
+  repo.write({ secret: "mine\n2\n3\n" });
+  const runs = hostIn(repo.dir);
+  const { runId, branch } = await finished(runs, "sed -i s/3/run/ secret");
+  expect(repo.sh(`git show ${branch}:secret | gzip -d`)).toBe("1\n2\nrun\n");
+  repo.write({ secret: "mine\nlater\n3\n" });
+  await runs.apply(runId);
+  expect(repo.read("secret")).toBe("mine\nlater\nrun\n");
+});
+
+test("files that cannot be read are unseen, and stop no run", async () => {
+  const repo = after("echo x > locked; echo open > open; echo mine > other/b; chmod 0 locked other/b");
+  const start = [{ task: "cat open other/b" }];
+  // Root can read anything, unless it gives that up.
+  const plainUser =
+    process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  const { stdout } = await startHost({ cwd: repo.dir, stateDir: tmpWorkspace(), start }, {}, plainUser)
+    .finished;
+  expect(JSON.parse(stdout)).toMatchObject({ status: "completed", unseen: ["other/b", "locked"] });
 });

@@ -1,4 +1,4 @@
-import { checkCallback, demand, demandRange, isWord, quote, toDuration } from "@handrail/basics";
+import { checkCallback, checkChoice, demand, demandRange, isWord, quote, toDuration } from "@handrail/basics";
 import type { BackgroundRunsOptions } from "./host-options.js";
 import type { Isolation, RunSettings, StartOptions } from "./options.js";
 
@@ -27,7 +27,9 @@ export function checkHostOptions(options: BackgroundRunsOptions): void {
   for (const name of ["execute", "onNotice", "onRunEnd"] as const) {
     checkCallback(name, options[name]);
   }
-  const { concurrency = 1 } = options;
+  for (const name of ["shared", "autoSetup"] as const) checkChoice(name, options[name], [true, false]);
+  const { concurrency = 1, env = {} } = options;
+  demand(typeof env === "object" && env !== null, "env", "an object", env);
   demandRange(
     Number.isInteger(concurrency) && concurrency > 0,
     "concurrency",

@@ -11,6 +11,12 @@ export interface BackgroundRunsOptions<Meta = unknown> extends RunSettings {
   worktreeDir?: string;
   /** How many of this host's runs work at once. Default: 4. */
   concurrency?: number;
+  /** Lets this host and the user's other shared ones see and act on each other's runs. Default: false. */
+  shared?: boolean;
+  /** Gives a run without `setup` the command in git's `handrail.setup`, or else the checkout's `node_modules`. */
+  autoSetup?: boolean;
+  /** The whole environment of set-up commands. Default: this process's, less git's repository variables. */
+  env?: NodeJS.ProcessEnv;
   /** Needed only to start, resume and fire runs. */
   execute?: Execute<Meta>;
   /** Gets a line for the person: that runs are not isolated, or a fault that no call could return. */

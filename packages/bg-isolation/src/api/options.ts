@@ -13,10 +13,20 @@ export interface RunContext<Meta = unknown> {
   /** For a run in a worktree, the top of the person's checkout, which the run should leave alone. */
   checkoutRoot?: string;
   isolation: Isolation;
+  /** For a run in a worktree, the commit that the person had checked out. */
+  baseCommit?: string;
+  /** The person's uncommitted files and submodules that the worktree does not have as they do. */
+  unseen?: string[];
+  /** Ignored files and folders of the checkout that the worktree does not have, up to 50. */
+  lacking?: string[];
   /** Whether `cwd` may hold the work of an earlier, interrupted attempt. */
   resumed: boolean;
   /** Aborts on cancel, at the deadline and on `close`. */
   signal: AbortSignal;
+  /** Adds to the run's log. */
+  log(output: string | Uint8Array): void;
+  /** The runs that were started in this run's worktree and have not ended, with their hosts' process ids. */
+  children(): Promise<{ runId: string; pid?: number }[]>;
 }
 
 /** Does a run's work. A string that it returns is the summary, and a throw fails the run. */
@@ -75,4 +85,29 @@ export interface CallOptions {
 export interface WaitOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
+}
+
+/** Which runs `list` gives, in place of the workspace's own. */
+export interface ListOptions {
+  /** Those of every folder in the workspace's checkout or, outside a repository, below the workspace. */
+  checkout?: boolean;
+  /** Those of every workspace. */
+  all?: boolean;
+}
+
+/** What `log` takes. */
+export interface LogOptions {
+  /** Keeps reading until the run has ended. */
+  follow?: boolean;
+  signal?: AbortSignal;
+}
+
+/** What `apply` does about conflicts. By default it changes no file. */
+export interface ApplyOptions extends CallOptions {
+  /** Applies the files that merge, and leaves the others alone. */
+  skipConflicts?: boolean;
+  /** Writes both versions of conflicting lines into the file, between git's conflict markers. */
+  markers?: boolean;
+  /** Adds `conflicts` to the result. */
+  explain?: boolean;
 }

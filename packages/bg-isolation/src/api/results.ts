@@ -14,6 +14,8 @@ export interface RunInfo<Meta = unknown> {
   cwd: string;
   /** The schedule that started it. */
   scheduleId?: string;
+  /** The run in whose worktree it was started, and the top of the checkout that that one came from. */
+  parent?: { runId: string; worktreePath: string; checkoutRoot: string };
   createdAt: number;
   startedAt?: number;
   endedAt?: number;
@@ -23,6 +25,8 @@ export interface RunInfo<Meta = unknown> {
   branch?: string;
   /** The private ref that holds the work when no branch can. `note` says why. */
   ref?: string;
+  /** The private ref that holds commits which the run made and then left behind. */
+  strayRef?: string;
   /** The worktree, for as long as it exists. */
   worktreePath?: string;
   /** What the person should know about where the work is. */
@@ -69,12 +73,39 @@ export interface CancelResult {
   status: "cancelled" | "requested" | "already-ended" | "not-found";
 }
 
-/** What `apply` gives. On a conflict no file was changed. `skipped` names submodules and nested repositories. */
+/** A file that `apply` cannot merge. */
+export interface Conflict {
+  path: string;
+  reason: string;
+  /** For a text file, each place where the two versions differ. `line` counts from 1 in the person's file. */
+  hunks: { line: number; yours: string; theirs: string }[];
+}
+
+/** What `apply` did not merge. */
+interface NotMerged {
+  /** Submodules and nested repositories. */
+  skipped?: string[];
+  /** Files that conflict and that the checkout ignores. They never block. */
+  leftOut?: string[];
+  /** Files that `skipConflicts` left alone. */
+  conflicted?: string[];
+  /** Files that now hold conflict markers. */
+  marked?: string[];
+  conflicts?: Conflict[];
+}
+
+/** What `apply` gives. On a conflict no file was changed. */
 export type ApplyResult =
-  | { status: "applied"; paths: string[]; skipped?: string[] }
-  | { status: "nothing"; skipped?: string[] }
-  | { status: "conflict"; paths: string[] }
+  | ({ status: "applied"; paths: string[] } & NotMerged)
+  | ({ status: "nothing" } & NotMerged)
+  | { status: "conflict"; paths: string[]; conflicts?: Conflict[] }
   | Refused;
+
+/** What `discardApplied` gives. */
+export interface ClearResult {
+  discarded: string[];
+  kept: { runId: string; reason: string }[];
+}
 
 /** What `diff` gives. The patch names files from the top of the checkout. */
 export type DiffResult =

@@ -6,10 +6,11 @@ import type { BackgroundRunsOptions } from "../api/host-options.js";
 import type { RunResult } from "../api/results.js";
 import { describeRun } from "../journal/describe.js";
 import { Journal } from "../journal/journal.js";
-import type { Run } from "../journal/state.js";
+import type { Run } from "../journal/run.js";
 import { Leases } from "./lease.js";
 import { LiveRuns } from "./live-runs.js";
 import { Pool } from "./pool.js";
+import { shareStateDir } from "./shared-dirs.js";
 
 const DEFAULT_CONCURRENCY = 4;
 const LOCK_TIMEOUT_MS = 10 * 60_000;
@@ -28,6 +29,8 @@ export class Host {
   readonly closing = new AbortController();
   readonly #said = new Set<string>();
   readonly #calls = new Set<Promise<unknown>>();
+  readonly #neighbours = new Map<string, Host>();
+  #sharing: Promise<void> | undefined;
 
   constructor(readonly options: BackgroundRunsOptions) {
     this.cwd = resolve(options.cwd);
@@ -46,6 +49,24 @@ export class Host {
     return (await unlessMissing(realpath(this.cwd))) ?? this.cwd;
   }
 
+  /** This workspace's view of another state directory, which carries out no runs. */
+  neighbour(stateDir: string): Host {
+    if (stateDir === this.stateDir) return this;
+    const { cwd, onNotice } = this.options;
+    const host = this.#neighbours.get(stateDir) ?? new Host({ cwd, stateDir, onNotice });
+    this.#neighbours.set(stateDir, host);
+    return host;
+  }
+
+  /** Lets the user's other shared hosts find this journal, if this is one. */
+  async share(): Promise<void> {
+    if (!this.options.shared) return;
+    this.#sharing ??= shareStateDir(this.stateDir).catch((error: unknown) =>
+      this.noticeOnce(`Other programs will not list the runs in ${this.stateDir}: ${messageOf(error)}`),
+    );
+    await this.#sharing;
+  }
+
   /** Runs `action` while no other process applies, resumes or discards this run. */
   withRunLock<T>(runId: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     return withLock(join(this.leases.dir, runId), action, { timeoutMs: LOCK_TIMEOUT_MS, signal });
@@ -60,7 +81,8 @@ export class Host {
   /** Interrupts the runs, and resolves once they and the tracked calls are over. */
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.allSettled([this.live.interruptAll(), ...this.#calls]);
+    const neighbours = [...this.#neighbours.values()].map((host) => host.close());
+    await Promise.allSettled([this.live.interruptAll(), ...this.#calls, ...neighbours]);
     // A start that was under way has added its run by now.
     await this.live.interruptAll();
   }

@@ -2,9 +2,10 @@ import { lstat } from "node:fs/promises";
 import { messageOf, unlessMissing } from "@handrail/basics";
 import type { ResumeCandidate, RunResult } from "../api/results.js";
 import type { Outcome } from "../journal/events.js";
-import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/run.js";
 import { worktreeListLock } from "../worktree/git.js";
 import { clearGitLocks, removeFolder } from "../worktree/remove.js";
+import { followMove } from "./follow-move.js";
 import type { Host } from "./host.js";
 import { clearStaleLock } from "./lease.js";
 import { reportRun } from "./report.js";
@@ -32,9 +33,15 @@ export async function catchUp({ journal, leases }: Host): Promise<void> {
   );
 }
 
+/** As {@link catchUp}, and also notices that the checkout has been renamed. */
+export async function lookAround(host: Host): Promise<void> {
+  await catchUp(host);
+  await followMove(host);
+}
+
 /** Finishes the clean-ups that a crash cut short, and lists this workspace's interrupted runs. Runs no git. */
 export async function scanResumeCandidates(host: Host): Promise<ResumeCandidate[]> {
-  await catchUp(host);
+  await lookAround(host);
   await host.leases.sweep();
   const workspace = await host.workspace();
   const candidates: ResumeCandidate[] = [];
@@ -55,8 +62,8 @@ export async function judgeResume(run: Run): Promise<{ canResume: boolean; reaso
   if (!isIsolated(run)) {
     return { canResume: false, reason: `It ran in place, so partial edits may remain in ${run.cwd}.` };
   }
-  const { path, commonDir } = run.worktree;
-  const missing = run.folder === "used" ? path : commonDir;
+  const { path, commonDir, source } = run.worktree;
+  const missing = run.folder === "used" ? path : source && !run.saved?.work ? source.root : commonDir;
   if (!(await unlessMissing(lstat(missing))))
     return { canResume: false, reason: `${missing} no longer exists.` };
   if (run.folder === "used") return { canResume: true, reason: `Its partial work is in ${path}.` };

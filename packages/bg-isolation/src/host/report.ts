@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { exists, unlessMissing } from "@handrail/basics";
 import type { RunInfo } from "../api/results.js";
 import { definedOnly, describeRun } from "../journal/describe.js";
-import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/run.js";
+
+/** Many runs as {@link reportRun} gives them, with no promise made for those that need no look at the disk. */
+export async function reportRuns(runs: Run[]): Promise<RunInfo[]> {
+  const reports = runs.map(describeRun);
+  for (let index = 0; index < runs.length; index++) {
+    if (reports[index]?.worktreePath) reports[index] = await reportRun(runs[index] as Run);
+  }
+  return reports;
+}
 
 /**
  * A run as callers see it. The journal names a branch and a folder before they are made, so for a run that ended

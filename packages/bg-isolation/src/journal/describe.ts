@@ -1,10 +1,15 @@
 import { posix } from "node:path";
 import type { RunInfo, ScheduleInfo } from "../api/results.js";
-import type { Run, Schedule } from "./state.js";
+import { type IsolatedRun, isIsolated, type Run, type Schedule } from "./run.js";
 
 /** The run's ref that no push or list of branches shows. It holds first the baseline, then the work above it. */
 export function privateRef(runId: string): string {
   return `refs/handrail/runs/${runId}`;
+}
+
+/** The private ref that holds the commits which the run made and then left behind. */
+export function strayRef(runId: string): string {
+  return `refs/handrail/strays/${runId}`;
 }
 
 /** Turns paths from the top of the checkout into paths from the workspace. */
@@ -12,35 +17,49 @@ export function fromWorkspace(prefix: string, paths: readonly string[]): string[
   return paths.map((path) => posix.relative(`/${prefix}`, `/${path}`) + (path.endsWith("/") ? "/" : ""));
 }
 
-/** A run as callers see it: a copy, with no field that is `undefined`. */
+/** A run as callers see it: a copy, with no field that is `undefined`. It is written for lists of 100,000. */
 export function describeRun(run: Run): RunInfo {
-  const { saved, worktree, phase } = run;
+  const { request, phase, parent } = run;
   const outcome = phase === "ended" ? run.outcome : undefined;
-  const hasFolder = run.folder === "fresh" || run.folder === "used";
-  const relative = (paths: string[] | undefined): string[] | undefined =>
-    paths?.length ? fromWorkspace(worktree?.prefix ?? "", paths) : undefined;
-  return definedOnly({
+  const info: RunInfo = {
     runId: run.runId,
     status: outcome?.status ?? (phase === "running" ? "running" : "queued"),
-    task: run.request.task,
-    meta: copyOf(run.request.meta),
-    isolation: worktree || run.request.isolation === "worktree" ? "worktree" : "none",
+    task: request.task,
+    isolation: run.worktree || request.isolation === "worktree" ? "worktree" : "none",
     cwd: run.cwd,
-    scheduleId: run.scheduleId,
     createdAt: run.createdAt,
-    startedAt: run.startedAt,
-    endedAt: run.endedAt,
-    summary: outcome?.summary,
-    error: outcome?.error,
-    branch: (saved ? saved.tip : hasFolder) ? run.branch : undefined,
-    ref: saved?.work && !saved.tip ? privateRef(run.runId) : undefined,
-    worktreePath: hasFolder ? worktree?.path : undefined,
-    note: saved?.note,
-    unseen: relative(run.unseen),
-    leftOut: relative(saved?.leftOut),
-    canApply: phase === "ended" && (saved?.work !== undefined || run.folder === "used"),
+    canApply: phase === "ended" && (run.saved?.work !== undefined || run.folder === "used"),
     applied: run.applied === true,
     discarded: run.discarded === true,
+  };
+  if (run.startedAt !== undefined) info.startedAt = run.startedAt;
+  if (run.endedAt !== undefined) info.endedAt = run.endedAt;
+  if (outcome?.summary !== undefined) info.summary = outcome.summary;
+  if (outcome?.error !== undefined) info.error = outcome.error;
+  if (request.meta !== undefined) info.meta = copyOf(request.meta);
+  if (run.scheduleId !== undefined) info.scheduleId = run.scheduleId;
+  if (parent) {
+    const checkoutRoot = run.checkout?.root ?? parent.cwd;
+    info.parent = { runId: parent.runId, worktreePath: parent.path, checkoutRoot };
+  }
+  return isIsolated(run) ? Object.assign(info, describeWork(run)) : info;
+}
+
+function describeWork(run: IsolatedRun): Partial<RunInfo> {
+  const { runId, saved, worktree } = run;
+  const hasFolder = run.folder === "fresh" || run.folder === "used";
+  const relative = (paths: string[] | undefined): string[] | undefined =>
+    paths?.length ? fromWorkspace(worktree.prefix, paths) : undefined;
+  const waiting =
+    hasFolder && run.awaitsChildren && "Its folder stays until the runs that it started have ended.";
+  return definedOnly({
+    branch: (saved ? saved.tip : hasFolder) ? run.branch : undefined,
+    ref: saved?.work && !saved.tip ? privateRef(runId) : undefined,
+    strayRef: saved?.strays && strayRef(runId),
+    worktreePath: hasFolder ? worktree.path : undefined,
+    note: [saved?.note, waiting].filter(Boolean).join(" ") || undefined,
+    unseen: relative(run.unseen),
+    leftOut: relative(saved?.leftOut),
   });
 }
 

@@ -8,6 +8,23 @@ export interface Outcome {
   error?: string;
 }
 
+/** The top of a checkout or, outside a repository, a workspace. */
+export interface Checkout {
+  root: string;
+  /** Names the folder itself, and so outlasts a rename. Not every disk gives one. */
+  mark?: string;
+}
+
+/** The run in whose worktree another was started. */
+export interface Parent {
+  runId: string;
+  stateDir: string;
+  /** The top of its worktree. */
+  path: string;
+  /** The person's workspace, from which the first run of the family was started. */
+  cwd: string;
+}
+
 /** Where an isolated run's worktree is, and what it was made from. */
 export interface Worktree {
   path: string;
@@ -18,6 +35,14 @@ export interface Worktree {
   prefix: string;
   /** The commit that the person had checked out. */
   head: string;
+  /** For a child run, its parent's worktree and that one's HEAD, which it starts from in place of `root` and `head`. */
+  source?: { root: string; head: string };
+}
+
+/** An entry of the stash, which all worktrees of a repository share. */
+export interface Stash {
+  id: string;
+  message: string;
 }
 
 /** What the worktree held when `execute` began. */
@@ -26,12 +51,22 @@ export interface Baseline {
   commit: string;
   /** Included files and the set-up's ignored output, which no commit may hold. A folder ends in "/". */
   withheld: string[];
+  /** Ignored files and folders of the checkout that the worktree does not have. */
+  lacking?: string[];
 }
 
 /** Where a run's work was put. It is empty for a run that changed nothing. */
 export interface Saved {
   /** The whole worktree as the run left it. The run's change is the difference from the baseline. */
   work?: string;
+  /** The tree of `work`. */
+  tree?: string;
+  /** Stands in for the baseline if the run took in stash entries: the baseline with those entries. */
+  base?: string;
+  /** The stash entries that the run took in or dropped. */
+  stashes?: UsedStash[];
+  /** Leads to the commits that the run made and then left behind. */
+  strays?: string;
   /** The commit that the run's branch was set to. */
   tip?: string;
   note?: string;
@@ -40,6 +75,12 @@ export interface Saved {
   nested?: string[];
   /** Paths at which the run dropped the person's edits, so that its change there is the difference from `head`. */
   dropped?: string[];
+}
+
+/** A stash entry of the person's that a run used. Unless `isTaken`, its lines cannot be told from the run's. */
+export interface UsedStash extends Stash {
+  isTaken: boolean;
+  wasDropped: boolean;
 }
 
 /** A schedule's slot, and the slot that follows it. Of the events that name one slot, only the first counts. */
@@ -53,6 +94,7 @@ export interface Slot {
 export interface Plan
   extends Pick<ScheduleInfo, "id" | "when" | "timeZone" | "missed" | "overlap" | "nextAt"> {
   cwd: string;
+  checkout?: Checkout;
   request: RunRequest;
 }
 
@@ -61,6 +103,8 @@ export interface Created {
   type: "created";
   runId: string;
   cwd: string;
+  checkout?: Checkout;
+  parent?: Parent;
   request: RunRequest;
   /** The run is alive for as long as this lease is held. */
   lease: string;
@@ -73,6 +117,7 @@ export interface Created {
 export type RunEvent = { runId: string } & (
   | { type: "opened"; unseen?: string[] }
   | { type: "prepared"; baseline: Baseline }
+  | { type: "stashes"; stashes: Stash[] }
   | { type: "saved"; saved: Saved }
   | { type: "removing"; outcome?: Outcome }
   | { type: "ended"; lease: string; outcome: Outcome }
@@ -81,6 +126,7 @@ export type RunEvent = { runId: string } & (
       type:
         | "withdrawn"
         | "started"
+        | "awaits-children"
         | "removed"
         | "cancel-requested"
         | "acknowledged"
@@ -89,10 +135,19 @@ export type RunEvent = { runId: string } & (
     }
 );
 
+/** A checkout was renamed or moved. Its earlier runs and schedules follow it. */
+export interface Moved {
+  type: "moved";
+  from: Checkout;
+  to: Checkout;
+  commonDir?: string;
+}
+
 /** One line of the journal, less its time. */
 export type JournalEvent =
   | Created
   | RunEvent
+  | Moved
   | { type: "scheduled"; plan: Plan }
   | { type: "unscheduled"; scheduleId: string }
   | ({ type: "skipped"; reason: "missed" | "overlap" } & Slot);

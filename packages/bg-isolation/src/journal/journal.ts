@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { messageOf } from "@handrail/basics";
 import { JsonlLog } from "@handrail/durable-file";
 import type { JournalEvent, RunEvent, StoredEvent } from "./events.js";
-import { isSettled, JournalState, type Run } from "./state.js";
+import { loadJournal } from "./load.js";
+import { isSettled, type Run } from "./run.js";
+import { JournalState } from "./state.js";
 
 const HEADER = { format: "handrail-runs", version: 1 };
 
@@ -45,18 +47,20 @@ export class Journal {
   /** A run, also a settled one that {@link state} has dropped. */
   async find(runId: string): Promise<Run | undefined> {
     const run = this.state.runs.get(runId);
-    return run || !this.state.hasForgotten ? run : (await this.allRuns()).get(runId);
+    return run || !this.state.hasForgotten
+      ? run
+      : (await this.allRuns()).find((each) => each.runId === runId);
   }
 
-  /** Every run, oldest first. Reads the whole file again if {@link state} has dropped any. */
-  async allRuns(): Promise<ReadonlyMap<string, Run>> {
+  /** Every run, oldest first. Loads the journal again if {@link state} has dropped any. */
+  async allRuns(): Promise<Run[]> {
+    if (!this.state.hasForgotten) return [...this.state.runs.values()];
     const held = new Map(this.state.runs);
-    if (!this.state.hasForgotten) return held;
     const replay = new JournalState();
-    for (const event of (await this.#log.read())?.records ?? []) replay.fold(event);
+    await loadJournal(this.#log, replay);
     const known = [...replay.runs].filter(([runId, run]) => held.has(runId) || isSettled(run));
     // The file gives the order, and a run that is still held stays the same object.
-    return new Map([...known, ...held]);
+    return [...new Map([...known, ...held]).values()];
   }
 
   /** Resolves once the events are on disk and in {@link state}. Callers that arrive during a write share the next. */
@@ -100,14 +104,18 @@ export class Journal {
   }
 
   async #read(): Promise<void> {
+    const read = this.#offset === 0 ? await loadJournal(this.#log, this.state) : await this.#readOn();
+    if (!read) return;
+    this.#offset = read.end;
+    if (read.damaged > 0) this.#onFault(`Skipped ${read.damaged} damaged line(s) in ${this.#log.path}.`);
+  }
+
+  async #readOn(): ReturnType<typeof loadJournal> {
     const contents = await this.#log.read({ from: this.#offset });
-    if (!contents) return;
-    this.#offset = contents.end;
+    if (!contents) return undefined;
     // Before the new events and not after, so that opening a journal and listing it reads the file once.
     if (contents.records.length > 0) this.state.forgetSettled(this.#unrecorded);
     for (const event of contents.records) this.state.fold(event);
-    if (contents.damaged.length > 0) {
-      this.#onFault(`Skipped ${contents.damaged.length} damaged line(s) in ${this.#log.path}.`);
-    }
+    return { end: contents.end, damaged: contents.damaged.length };
   }
 }

@@ -1,61 +1,6 @@
-import type { RunRequest } from "../api/check.js";
-import type { ScheduleInfo } from "../api/results.js";
-import type {
-  Baseline,
-  Created,
-  Outcome,
-  Plan,
-  RunEvent,
-  Saved,
-  Slot,
-  StoredEvent,
-  Worktree,
-} from "./events.js";
-
-/** All that the journal says of one run. */
-export interface Run {
-  runId: string;
-  cwd: string;
-  request: RunRequest;
-  lease: string;
-  scheduleId?: string;
-  /** `"opening"`: `start` has not resolved, and may still fail. */
-  phase: "opening" | "queued" | "running" | "ended";
-  /** Known before the run has ended if only the clean-up is left. */
-  outcome?: Outcome;
-  createdAt: number;
-  startedAt?: number;
-  endedAt?: number;
-  worktree?: Worktree;
-  branch?: string;
-  /** `"fresh"` holds no work yet, `"used"` may, and what `"removing"` holds must never be saved again. */
-  folder: "fresh" | "used" | "removing" | "none";
-  unseen?: string[];
-  baseline?: Baseline;
-  saved?: Saved;
-  cancelRequested?: boolean;
-  acknowledged?: boolean;
-  applied?: boolean;
-  discarded?: boolean;
-}
-
-/** A run with a worktree. */
-export type IsolatedRun = Run & { worktree: Worktree; branch: string };
-
-/** All that the journal says of one schedule. */
-export type Schedule = Plan & Pick<ScheduleInfo, "lastRunId" | "lastSkip">;
-
-/** Whether a run has, or had, a worktree. */
-export function isIsolated(run: Run): run is IsolatedRun {
-  return run.worktree !== undefined && run.branch !== undefined;
-}
-
-/** Whether a run is over for good: out of the inbox, with nothing to resume, apply or clean up. */
-export function isSettled(run: Run): boolean {
-  if (run.phase !== "ended" || !run.acknowledged || run.folder !== "none") return false;
-  if (run.discarded || !isIsolated(run)) return true;
-  return run.saved?.work === undefined && run.outcome?.status !== "interrupted";
-}
+import type { Checkout, Created, Moved, Plan, RunEvent, Slot, StoredEvent } from "./events.js";
+import { afterMove } from "./moved.js";
+import { changeOf, isSettled, type Run, type Schedule } from "./run.js";
 
 /**
  * The journal's events, folded. Every process folds them in the file's order and so gets the same answer, which
@@ -67,6 +12,8 @@ export class JournalState {
   /** The runs that have not ended. */
   readonly active = new Set<Run>();
   readonly schedules = new Map<string, Schedule>();
+  /** Where each checkout with a run or a schedule was last seen, by its mark. */
+  readonly roots = new Map<string, string>();
   /** Whether {@link runs} lacks any of the journal's runs. */
   hasForgotten = false;
   readonly #settled = new Set<string>();
@@ -79,10 +26,18 @@ export class JournalState {
     this.#settled.clear();
   }
 
+  /** Takes in a run as it now is. */
+  hold(run: Run): void {
+    this.runs.set(run.runId, run);
+    if (run.phase !== "ended") this.active.add(run);
+    else if (isSettled(run)) this.#settled.add(run.runId);
+  }
+
   /** Takes in the next event. */
   fold(event: StoredEvent): void {
     if (event.type === "created") this.#create(event);
     else if (event.type === "scheduled") this.#schedule(event.plan);
+    else if (event.type === "moved") this.#move(event);
     else if (event.type === "unscheduled") this.schedules.delete(event.scheduleId);
     else if (event.type === "skipped") {
       const schedule = this.#take(event);
@@ -91,7 +46,22 @@ export class JournalState {
   }
 
   #schedule(plan: Plan | undefined): void {
-    if (plan?.request) this.schedules.set(plan.id, plan);
+    if (!plan?.request) return;
+    this.schedules.set(plan.id, plan);
+    this.#sight(plan.checkout);
+  }
+
+  #sight(checkout: Checkout | undefined): void {
+    // A rename is for a `moved` event to record, which takes the earlier runs along.
+    if (checkout?.mark && !this.roots.has(checkout.mark)) this.roots.set(checkout.mark, checkout.root);
+  }
+
+  #move(move: Moved): void {
+    for (const each of [...this.runs.values(), ...this.schedules.values()]) {
+      Object.assign(each, afterMove(each, move));
+    }
+    this.roots.delete(move.from.mark ?? "");
+    this.#sight(move.to);
   }
 
   #take({ scheduleId, slot, nextAt }: Slot): Schedule | undefined {
@@ -101,7 +71,8 @@ export class JournalState {
     return schedule;
   }
 
-  #create({ runId, cwd, request, lease, worktree, branch, fire, at }: Created & { at: number }): void {
+  #create(event: Created & { at: number }): void {
+    const { runId, cwd, checkout, parent, request, lease, worktree, branch, fire, at } = event;
     if (!request || this.runs.has(runId)) return;
     if (fire) {
       const schedule = this.#take(fire);
@@ -109,9 +80,12 @@ export class JournalState {
       schedule.lastRunId = runId;
       if (fire.nextAt === undefined) this.schedules.delete(schedule.id);
     }
-    const run: Run = {
+    this.#sight(checkout);
+    this.hold({
       runId,
       cwd,
+      checkout,
+      parent,
       request,
       lease,
       worktree,
@@ -120,9 +94,7 @@ export class JournalState {
       createdAt: at,
       phase: worktree ? "opening" : "queued",
       folder: worktree ? "fresh" : "none",
-    };
-    this.runs.set(runId, run);
-    this.active.add(run);
+    });
   }
 
   #update(event: RunEvent & { at: number }): void {
@@ -140,51 +112,3 @@ export class JournalState {
     else this.#settled.delete(run.runId);
   }
 }
-
-function changeOf(run: Run, event: RunEvent & { at: number }): Partial<Run> {
-  const isActive = run.phase !== "ended";
-  switch (event.type) {
-    case "opened":
-      return isActive ? { phase: "queued", unseen: event.unseen ?? run.unseen } : {};
-    case "started":
-      return isActive ? { phase: "running", startedAt: event.at } : {};
-    case "prepared":
-      return { folder: "used", baseline: event.baseline };
-    case "saved":
-      return { saved: event.saved };
-    case "removing":
-      return { folder: "removing", outcome: event.outcome ?? run.outcome };
-    case "removed":
-      return { folder: "none" };
-    case "ended":
-      // A host that saw an old lease lapse may be late: the run has ended, or been resumed, since.
-      if (!isActive || event.lease !== run.lease) return {};
-      return { phase: "ended", outcome: event.outcome, endedAt: event.at };
-    case "resumed":
-      return {
-        ...NEW_ATTEMPT,
-        lease: event.lease,
-        folder: event.fresh ? "fresh" : run.folder,
-        saved: run.saved?.work ? run.saved : undefined,
-      };
-    case "cancel-requested":
-      return { cancelRequested: true };
-    case "acknowledged":
-      return isActive ? {} : { acknowledged: true };
-    case "applied":
-      return { applied: true };
-    case "discarded":
-      return { discarded: true, acknowledged: true, saved: {} };
-    default:
-      return {};
-  }
-}
-
-const NEW_ATTEMPT: Partial<Run> = {
-  phase: "queued",
-  outcome: undefined,
-  endedAt: undefined,
-  cancelRequested: false,
-  acknowledged: false,
-  applied: false,
-};

@@ -2,7 +2,8 @@ import { stat } from "node:fs/promises";
 import { messageOf, unlessMissing } from "@handrail/basics";
 import type { StartResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
-import type { Run } from "../journal/state.js";
+import type { Run } from "../journal/run.js";
+import { childSite } from "./child-site.js";
 import { enqueue, recordEnd } from "./lifecycle.js";
 import type { Order, Site } from "./site.js";
 
@@ -15,7 +16,7 @@ export async function runBackgroundInPlace(
   if (!(await unlessMissing(stat(order.cwd)))?.isDirectory()) {
     return failStart(host, order, `The workspace ${order.cwd} is not a folder.`);
   }
-  return record(host, order, site);
+  return record(host, order, order.nest ? childSite(host, site, order.nest) : site);
 }
 
 /** The answer to a start that cannot go ahead. A schedule has no caller to read it, so its failure goes to the inbox. */
@@ -24,14 +25,21 @@ export async function failStart(host: Host, order: Order, error: string): Promis
   return record(host, order, { cwd: order.cwd, open: () => Promise.reject(new Error(error)) });
 }
 
-async function record(host: Host, { signal, ...order }: Order, site: Site): Promise<StartResult> {
+async function record(host: Host, { signal, nest, ...order }: Order, site: Site): Promise<StartResult> {
   const { journal } = host;
   await journal.makeFolder();
+  await host.share();
   const lease = await host.leases.take();
   let result: StartResult | undefined;
   try {
     signal?.throwIfAborted();
-    await journal.append({ type: "created", ...order, ...site.record, lease: lease.id });
+    await journal.append({
+      type: "created",
+      ...order,
+      ...site.record,
+      parent: nest?.parent,
+      lease: lease.id,
+    });
     const run = journal.state.runs.get(order.runId);
     const error = run ? await open(host, run, site, signal) : "Another host has fired this slot.";
     result =

@@ -44,6 +44,15 @@ async function isolateOr(
     return failStart(host, isolated, isolationFailure(messageOf(error)));
   }
   if (!worktree) return outsideRepository();
+  if (order.nest) {
+    const { checkout, head = worktree.head } = order.nest;
+    worktree = {
+      ...worktree,
+      root: checkout.root,
+      head,
+      source: { root: worktree.root, head: worktree.head },
+    };
+  }
   const site: Site = {
     ...worktreeSite(host, worktree),
     record: { worktree, branch: `handrail/${order.runId}` },

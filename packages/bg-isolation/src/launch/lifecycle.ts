@@ -6,7 +6,9 @@ import type { Lease } from "../host/lease.js";
 import { Stopped } from "../host/live-runs.js";
 import { definedOnly, describeRun } from "../journal/describe.js";
 import type { Outcome } from "../journal/events.js";
-import type { Run } from "../journal/state.js";
+import type { Run } from "../journal/run.js";
+import { logPath, RunLog } from "../log/run-log.js";
+import { contextOf } from "./context.js";
 import type { Site } from "./site.js";
 
 /** A run that this host has recorded as its own. */
@@ -44,6 +46,7 @@ async function live(host: Host, attempt: Attempt, stop: AbortController): Promis
     const ending: Ending = hasSlot ? await work(host, attempt, stop) : { outcome: stoppedBy(stop.signal) };
     const outcome = (await site.finish?.(run, ending.outcome, ending.straggler)) ?? ending.outcome;
     await recordEnd(host, run, outcome);
+    await site.afterEnd?.(run);
   } finally {
     if (hasSlot) host.pool.leave();
     await lease.release();
@@ -69,19 +72,13 @@ async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortCont
     signal.throwIfAborted();
     await site.prepare?.(run, signal);
     signal.throwIfAborted();
-    const { runId, task, meta, isolation } = describeRun(run);
-    const checkoutRoot = run.worktree?.root;
-    return await execute(host, {
-      runId,
-      task,
-      meta,
-      cwd: site.cwd,
-      parentCwd: host.cwd,
-      checkoutRoot,
-      isolation,
-      resumed,
-      signal,
+    const log = new RunLog(logPath(host.stateDir, run.runId));
+    const ending = await execute(host, contextOf(host, run, { cwd: site.cwd, resumed, signal, log }));
+    await log.close().catch((error: unknown) => {
+      const fault = `Could not write the log: ${messageOf(error)}`;
+      ending.outcome.error = [ending.outcome.error, fault].filter(Boolean).join("\n");
     });
+    return ending;
   } catch (error) {
     return { outcome: signal.aborted ? stoppedBy(signal) : { status: "failed", error: messageOf(error) } };
   } finally {

@@ -1,9 +1,10 @@
 import { messageOf } from "@handrail/basics";
 import type { StartResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
-import { catchUp, judgeResume } from "../host/recover.js";
+import { catchUp, judgeResume, lookAround } from "../host/recover.js";
 import { describeRun } from "../journal/describe.js";
-import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/run.js";
+import { linkToRepository } from "../worktree/create.js";
 import { whyBranchMustStay } from "../worktree/refs.js";
 import { clearGitLocks, removeFolder } from "../worktree/remove.js";
 import { enqueue } from "./lifecycle.js";
@@ -18,7 +19,7 @@ export async function resumeRun(host: Host, runId: string, signal: AbortSignal):
     error: `Cannot resume run ${runId}. ${reason}`,
   });
   try {
-    await host.journal.refresh();
+    await lookAround(host);
     const run = await host.journal.find(runId);
     if (!run) return failed("There is no such run.");
     return await host.withRunLock(
@@ -38,6 +39,8 @@ export async function resumeRun(host: Host, runId: string, signal: AbortSignal):
 
 async function obstacleTo(host: Host, run: Run): Promise<string | undefined> {
   const { status } = describeRun(run);
+  if (!host.options.execute)
+    return `Only the program that started it can, which keeps its runs in ${host.stateDir}.`;
   if (run.cwd !== (await host.workspace())) return `It belongs to the workspace ${run.cwd}.`;
   if (run.discarded) return "It was discarded.";
   if (status !== "interrupted")
@@ -54,7 +57,7 @@ async function reopen(host: Host, run: IsolatedRun, signal: AbortSignal): Promis
   const site = worktreeSite(host, run.worktree);
   const fresh = run.folder !== "used";
   if (fresh) await removeFolder(journal, run);
-  else await clearGitLocks(run.worktree);
+  else await Promise.all([clearGitLocks(run.worktree), linkToRepository(run.worktree)]);
   const lease = await host.leases.take();
   try {
     await journal.append({ type: "resumed", runId, lease: lease.id, fresh });

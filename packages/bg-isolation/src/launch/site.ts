@@ -1,12 +1,16 @@
 import type { RunRequest } from "../api/check.js";
-import type { Outcome, Slot, Worktree } from "../journal/events.js";
-import type { Run } from "../journal/state.js";
+import type { Checkout, Outcome, Slot, Worktree } from "../journal/events.js";
+import type { Run } from "../journal/run.js";
+import type { Nest } from "../worktree/children.js";
 
 /** A run that is about to be recorded. */
 export interface Order {
   runId: string;
   /** The workspace. */
   cwd: string;
+  checkout: Checkout;
+  /** Set if the workspace is in another run's worktree. */
+  nest?: Nest;
   request: RunRequest;
   /** The slot that it fills, if a schedule starts it. */
   fire?: Slot;
@@ -25,4 +29,6 @@ export interface Site {
   prepare?(run: Run, signal: AbortSignal): Promise<void>;
   /** Runs however the run ends, and has the last word on the outcome. `straggler` is an `execute` that has not stopped. */
   finish?(run: Run, outcome: Outcome, straggler?: Promise<unknown>): Promise<Outcome>;
+  /** Runs once the end is recorded. */
+  afterEnd?(run: Run): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { messageOf } from "@handrail/basics";
 import type { RunRequest } from "../api/check.js";
 import type { StartResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
+import { findWhereabouts } from "../host/whereabouts.js";
 import { runBackgroundInPlace } from "./in-place.js";
 import { runBackgroundAuto, runBackgroundIsolated } from "./isolated.js";
 import type { Order } from "./site.js";
@@ -29,7 +30,9 @@ export async function startRun(
   if (host.closing.signal.aborted) return { ...CLOSED };
   let result: StartResult;
   try {
-    const order = { runId: newId(), cwd: await host.workspace(), request, fire, signal };
+    const cwd = await host.workspace();
+    const { checkout, nest } = await findWhereabouts(cwd);
+    const order = { runId: newId(), cwd, checkout: nest?.checkout ?? checkout, nest, request, fire, signal };
     result = await LAUNCHERS[request.isolation](host, order);
   } catch (error) {
     const reason = `Could not record the run in ${host.journal.dir}: ${messageOf(error)}`;

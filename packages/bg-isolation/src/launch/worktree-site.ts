@@ -2,12 +2,15 @@ import { resolve } from "node:path";
 import { messageOf } from "@handrail/basics";
 import type { Host } from "../host/host.js";
 import type { Outcome, Worktree } from "../journal/events.js";
-import type { IsolatedRun } from "../journal/state.js";
-import { saveWork } from "../save/save.js";
+import type { IsolatedRun } from "../journal/run.js";
+import { saveRun } from "../save/save.js";
+import { watchStashes } from "../stash/watch.js";
+import { writeNest } from "../worktree/children.js";
 import { type Contents, createWorktree } from "../worktree/create.js";
 import { prepareWorktree } from "../worktree/prepare.js";
 import { deleteRefs } from "../worktree/refs.js";
 import { removeFolder } from "../worktree/remove.js";
+import { settle, settleLate, settleParent } from "./settle.js";
 import type { Site } from "./site.js";
 
 /** The error of a start that could not get its worktree, with the way on. */
@@ -19,6 +22,7 @@ export function isolationFailure(reason: string): string {
 export function worktreeSite(host: Host, worktree: Worktree): Site {
   const { journal } = host;
   let contents: Contents | undefined;
+  let stopWatching: (() => Promise<void>) | undefined;
   return {
     cwd: resolve(worktree.path, worktree.prefix),
     async open(run: IsolatedRun, signal) {
@@ -42,16 +46,21 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
     },
     async prepare(run: IsolatedRun, signal) {
       // A resumed run whose folder was still there needs no second preparation.
-      if (!contents) return;
-      const baseline = await prepareWorktree(run, contents, signal);
-      await journal.append({ type: "prepared", runId: run.runId, baseline });
+      if (contents) {
+        const baseline = await prepareWorktree(run, contents, host.options, signal);
+        await journal.append({ type: "prepared", runId: run.runId, baseline });
+      }
+      await writeNest(run, host.stateDir);
+      stopWatching = await watchStashes(journal, run);
     },
     async finish(run: IsolatedRun, outcome, straggler) {
       const { lease } = run;
       // It may finish a write yet, so the folder stays until it has stopped.
       straggler?.then(() => tidyLate(host, run, lease));
       try {
-        await (run.folder === "used" ? settle(host, run, outcome, !straggler) : abandon(host, run, outcome));
+        await stopWatching?.();
+        if (run.folder !== "used") await abandon(host, run, outcome);
+        else await (straggler ? saveRun(journal, run) : settle(host, run, outcome));
         return outcome;
       } catch (error) {
         if (run.folder === "used") return unsaved(run, outcome, error);
@@ -59,24 +68,18 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
         return outcome;
       }
     },
+    async afterEnd(run) {
+      // A child that ended meanwhile found this run still going, and left the folder to it.
+      if (run.awaitsChildren) await settleParent(host, run.runId);
+    },
   };
-}
-
-/** Saves the work and, only then, removes the folder. */
-async function settle(
-  { journal }: Host,
-  run: IsolatedRun,
-  outcome: Outcome | undefined,
-  mayRemove: boolean,
-): Promise<void> {
-  const { saved, isComplete } = await saveWork(run);
-  await journal.append({ type: "saved", runId: run.runId, saved });
-  if (isComplete && mayRemove) await removeFolder(journal, run, outcome);
 }
 
 /** Takes back a worktree in which `execute` never ran. What an earlier attempt saved stays. */
 async function abandon({ journal }: Host, run: IsolatedRun, outcome?: Outcome): Promise<void> {
-  const [refs] = await Promise.allSettled([run.saved?.work ? undefined : deleteRefs(run)]);
+  const [refs] = await Promise.allSettled([
+    run.saved?.work ? undefined : deleteRefs(run, { keepStrays: true }),
+  ]);
   await removeFolder(journal, run, outcome);
   if (refs.status === "rejected") throw refs.reason;
 }
@@ -92,12 +95,5 @@ function unsaved(run: IsolatedRun, outcome: Outcome, cause: unknown): Outcome {
 
 async function tidyLate(host: Host, run: IsolatedRun, lease: string): Promise<void> {
   await host.live.done(run.runId);
-  if (host.closing.signal.aborted) return;
-  const tidying = host.withRunLock(run.runId, async () => {
-    await host.journal.refresh();
-    if (run.lease === lease && run.folder === "used") await settle(host, run, undefined, true);
-  });
-  await host.track(tidying).catch((error: unknown) => {
-    host.noticeOnce(`Could not save the last edits in ${run.worktree.path}: ${messageOf(error)}`);
-  });
+  if (!host.closing.signal.aborted) await settleLate(host, run.runId, (now) => now.lease === lease);
 }

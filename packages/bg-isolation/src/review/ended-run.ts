@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { unlessMissing } from "@handrail/basics";
 import type { Refused } from "../api/results.js";
 import type { Host } from "../host/host.js";
-import { catchUp } from "../host/recover.js";
-import { type IsolatedRun, isIsolated, type Run } from "../journal/state.js";
-import { saveWork } from "../save/save.js";
+import { catchUp, lookAround } from "../host/recover.js";
+import { type IsolatedRun, isIsolated, type Run } from "../journal/run.js";
+import { saveRun } from "../save/save.js";
 import { diffTrees, writeTree } from "../save/trees.js";
 import { inRepository } from "../worktree/git.js";
 
@@ -23,7 +23,7 @@ export async function withEndedRun<T>(
   signal: AbortSignal,
   action: (run: Run) => Promise<T>,
 ): Promise<T | Refused> {
-  await host.journal.refresh();
+  await lookAround(host);
   const run = await host.journal.find(runId);
   if (!run) return { status: "refused", reason: `There is no run ${JSON.stringify(runId)}.` };
   return host.withRunLock(
@@ -51,7 +51,7 @@ export function withChange<T>(
     if (!(await unlessMissing(lstat(commonDir))))
       return { status: "refused", reason: `${commonDir} no longer exists.` };
     if (run.folder === "used" && (await unlessMissing(lstat(path)))) {
-      await host.journal.append({ type: "saved", runId, saved: (await saveWork(run)).saved });
+      await saveRun(host.journal, run);
     } else if (run.folder === "used" && !run.saved) {
       return {
         status: "refused",
@@ -65,7 +65,7 @@ export function withChange<T>(
 
 /** The baseline, less those of the person's edits that the run dropped: their lack is not its change. */
 async function startingPoint({ worktree, baseline, saved }: IsolatedRun): Promise<string> {
-  const commit = baseline?.commit ?? worktree.head;
+  const commit = saved?.base ?? baseline?.commit ?? worktree.head;
   const dropped = new Set(saved?.dropped);
   if (dropped.size === 0) return commit;
   const git = inRepository(worktree);

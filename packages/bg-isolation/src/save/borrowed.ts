@@ -1,60 +1,62 @@
 import { createHash } from "node:crypto";
-import { isBinary, splitLines } from "@handrail/worktree-merge";
+import type { GitObject, TreeChange } from "@handrail/git-runner";
+import { findCopies, isBinary, type Original, type Suspect, splitLines } from "@handrail/worktree-merge";
+import type { Git } from "../worktree/git.js";
+import { readVersions } from "./versions.js";
 
-/** One file before and after someone's edits. A missing file is empty. */
-export interface Edit {
-  path: string;
-  before: Buffer;
-  after: Buffer;
+/** Three changes: the person's uncommitted one, the run's on top of it, and the run's as it would be on its branch. */
+interface Changes {
+  person: TreeChange[];
+  run: TreeChange[];
+  branch: TreeChange[];
 }
 
 /** Larger files are compared whole. */
 const MAX_LINE_COMPARED_BYTES = 4 * 1024 * 1024;
 
-/**
- * The files of `branch` that hold the person's uncommitted content in a new place: a whole file of theirs, a line that
- * the run took out of their file, or at least half of the lines that they added to one.
- */
-export function findBorrowed(person: Edit[], run: Edit[], branch: Edit[]): string[] {
-  const removedByRun = new Map(run.map(({ path, before, after }) => [path, gainedLines(after, before)]));
-  const sources = person.map(({ path, before, after }) => ({ path, lines: gainedLines(before, after) }));
-  const sourcesOfLine = new Map<string, typeof sources>();
-  for (const source of sources) {
-    for (const line of source.lines)
-      sourcesOfLine.get(line)?.push(source) ?? sourcesOfLine.set(line, [source]);
-  }
-  const wholeFiles = new Set(
-    person.filter(({ before, after }) => !before.equals(after)).map(({ after }) => digest(after)),
-  );
-
-  const borrows = ({ before, after }: Edit): boolean => {
-    if (after.length > 0 && !before.equals(after) && wholeFiles.has(digest(after))) return true;
-    const shared = new Map<(typeof sources)[number], number>();
-    for (const line of gainedLines(before, after)) {
-      for (const source of sourcesOfLine.get(line) ?? []) {
-        const count = (shared.get(source) ?? 0) + 1;
-        if (count * 2 >= source.lines.size || removedByRun.get(source.path)?.has(line)) return true;
-        shared.set(source, count);
-      }
-    }
-    return false;
+/** The files of the branch that hold the person's uncommitted content in a new place. */
+export async function findBorrowed(
+  git: Git,
+  head: string,
+  { person, run, branch }: Changes,
+): Promise<string[]> {
+  const { contentOf } = await readVersions(git, [...person, ...run, ...branch]);
+  const linesOf = (path: string, object: GitObject | null): string[] =>
+    comparedLines(contentOf(path, object));
+  const gained = (path: string, before: GitObject | null, after: GitObject | null): string[] => {
+    const old = new Set(linesOf(path, before));
+    return linesOf(path, after).filter((line) => !old.has(line));
   };
-  return branch.filter(borrows).map(({ path }) => path);
+  const byRun = new Map(run.map((change) => [change.path, change]));
+  const originals = person
+    .filter(({ before, after }) => after && after.id !== before?.id)
+    .map(({ path, before, after }): Original => {
+      const change = byRun.get(path);
+      return {
+        path,
+        key: keyOf(contentOf(path, after)),
+        lines: linesOf(path, after),
+        others: linesOf(path, before),
+        taken: change && gained(path, change.after, change.before),
+        isGone: change?.after === null,
+      };
+    });
+  const suspects = branch.map(
+    ({ path, before, after }): Suspect => ({
+      path,
+      key: keyOf(contentOf(path, after)),
+      // A file that is overwritten with one of the person's is as much a copy as a new one.
+      isNew: before === null || gained(path, after, before).length === linesOf(path, before).length,
+      added: gained(path, before, after),
+    }),
+  );
+  return findCopies({ git: git.bytes, head }, suspects, originals);
 }
 
-function gainedLines(before: Buffer, after: Buffer): Set<string> {
-  const old = new Set(wordedLines(before));
-  return new Set(wordedLines(after).filter((line) => !old.has(line)));
+function comparedLines(content: Buffer): string[] {
+  return content.length > MAX_LINE_COMPARED_BYTES || isBinary(content) ? [] : splitLines(content);
 }
 
-/** Indentation changes when code moves, and a lone bracket is nobody's. */
-function wordedLines(content: Buffer): string[] {
-  if (content.length > MAX_LINE_COMPARED_BYTES || isBinary(content)) return [];
-  return splitLines(content)
-    .map((line) => line.trim())
-    .filter((line) => /[\w\x80-\xff]/.test(line));
-}
-
-function digest(content: Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
+function keyOf(content: Buffer): string | undefined {
+  return content.length === 0 ? undefined : createHash("sha256").update(content).digest("hex");
 }

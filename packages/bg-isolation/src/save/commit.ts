@@ -1,11 +1,14 @@
 import { GitError } from "@handrail/git-runner";
 import type { Git } from "../worktree/git.js";
 
+/** The author's address on our private commits. */
+export const OUR_ADDRESS = "handrail@localhost";
+
 const OUR_IDENTITY = {
   GIT_AUTHOR_NAME: "Handrail",
-  GIT_AUTHOR_EMAIL: "handrail@localhost",
+  GIT_AUTHOR_EMAIL: OUR_ADDRESS,
   GIT_COMMITTER_NAME: "Handrail",
-  GIT_COMMITTER_EMAIL: "handrail@localhost",
+  GIT_COMMITTER_EMAIL: OUR_ADDRESS,
 };
 const MAX_SUBJECT_LENGTH = 72;
 

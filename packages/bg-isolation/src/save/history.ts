@@ -1,6 +1,5 @@
-import { decodePath } from "@handrail/git-runner";
 import type { Baseline } from "../journal/events.js";
-import type { IsolatedRun } from "../journal/state.js";
+import type { IsolatedRun } from "../journal/run.js";
 import { type Git, inWorktree } from "../worktree/git.js";
 import { commitWork, subjectOf } from "./commit.js";
 import { isCovered, type Snapshot } from "./snapshot.js";
@@ -33,11 +32,13 @@ async function chooseParents(
   return (await git.text(["merge-base", "--independent", baseline.commit, ...new Set(ends)])).split("\n");
 }
 
-/** Whether the run committed a file such as `.env` itself. Its history is then dropped, and its result kept. */
-async function holdsWithheld(git: Git, baseline: Baseline, ends: string[]): Promise<boolean> {
+/** Whether the run committed a file such as `.env` itself. Its history then stays off the branch. */
+export async function holdsWithheld(git: Git, baseline: Baseline, ends: string[]): Promise<boolean> {
   if (baseline.withheld.length === 0) return false;
   const args = ["log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A"];
-  const added = decodePath(await git.bytes([...args, ...ends, `^${baseline.commit}`, "--"])).split("\0");
+  const added = await git.paths([...args, "--stdin", "--"], {
+    input: `${ends.join("\n")}\n^${baseline.commit}\n`,
+  });
   const withheld = new Set(baseline.withheld);
   return added.some((path) => isCovered(withheld, path));
 }

@@ -1,19 +1,20 @@
-import type { GitObject } from "@handrail/git-runner";
+import type { TreeChange } from "@handrail/git-runner";
 import type { Worktree } from "../journal/events.js";
 import { inWorktree } from "../worktree/git.js";
-import { type Edit, findBorrowed } from "./borrowed.js";
+import { findBorrowed } from "./borrowed.js";
 import type { Snapshot } from "./snapshot.js";
 import { transplant } from "./transplant.js";
-import { diffTrees, readBlobs, type TreeChange } from "./trees.js";
+import { diffTrees } from "./trees.js";
 
 /**
  * Moves the run's change from the baseline, which holds the person's edits, onto HEAD, which does not.
- * The tree is fit for a branch only if no path is `entangled`.
+ * The tree is fit for a branch only if no path is `entangled`. `stashed` is more of the person's work to look out for.
  */
 export async function separate(
   worktree: Worktree,
   baseline: string,
   changes: TreeChange[],
+  stashed: TreeChange[],
 ): Promise<{ tree: string; entangled: string[] }> {
   const git = inWorktree(worktree);
   const edits = await diffTrees(git, worktree.head, baseline);
@@ -24,18 +25,8 @@ export async function separate(
     worktree.head,
     withoutEdits,
   );
-
-  const blobs = await readBlobs(
-    git,
-    [...edits, ...changes, ...made].flatMap(({ before, after }) => [before, after]),
-  );
-  const contentOf = (object: GitObject | null): Buffer => blobs.get(object?.id ?? "") ?? Buffer.alloc(0);
-  const toEdit = ({ path, before, after }: TreeChange): Edit => ({
-    path,
-    before: contentOf(before),
-    after: contentOf(after),
-  });
-  const borrowed = findBorrowed(edits.map(toEdit), changes.map(toEdit), made.map(toEdit));
+  const person = [...edits, ...stashed];
+  const borrowed = await findBorrowed(git, worktree.head, { person, run: changes, branch: made });
   return { tree, entangled: [...conflicts, ...displaced, ...borrowed] };
 }
 

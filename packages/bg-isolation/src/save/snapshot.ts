@@ -1,11 +1,14 @@
-import { lstat, readdir } from "node:fs/promises";
-import { unlessMissing } from "@handrail/basics";
-import { decodePath, type StatusEntry } from "@handrail/git-runner";
+import { lstat } from "node:fs/promises";
+import { readSpelling, unlessMissing } from "@handrail/basics";
+import type { StatusEntry, TreeChange } from "@handrail/git-runner";
 import type { Baseline, Worktree } from "../journal/events.js";
+import { submodulesWithWork } from "../submodules/work.js";
 import { locate } from "../worktree/carry.js";
-import { type Git, inWorktree } from "../worktree/git.js";
+import { adminDir, type Git, withCase } from "../worktree/git.js";
+import { ignoredIn } from "../worktree/ignored.js";
+import { stageRecased } from "./recased.js";
 import { isNested, stage, stageEntries, unstage } from "./stage.js";
-import { diffTrees, GITLINK, type TreeChange } from "./trees.js";
+import { diffTrees, GITLINK, writeIndex } from "./trees.js";
 
 /** A worktree as a run left it. */
 export interface Snapshot {
@@ -30,15 +33,22 @@ export function isCovered(paths: ReadonlySet<string>, path: string): boolean {
 
 /** Stages all that the run left, and writes it as a tree. */
 export async function takeSnapshot(worktree: Worktree, baseline: Baseline): Promise<Snapshot> {
-  const git = inWorktree(worktree);
+  const { ignoresCase } = await readSpelling({
+    ...worktree,
+    root: worktree.path,
+    gitDir: adminDir(worktree),
+  });
+  if (ignoresCase) await stageRecased(worktree);
+  const git = withCase(worktree, ignoresCase);
   const withheld = new Set(baseline.withheld);
   const { head, entries } = await git.status({ ignored: true });
   const isWithheld = ({ path }: { path: string }): boolean => isCovered(withheld, path);
   const ignored = entries.filter((entry) => entry.kind === "ignored" && !isWithheld(entry));
-  const exposed = new Set(entries.filter((entry) => entry.kind === "untracked" && isWithheld(entry)));
+  const untracked = entries.filter(({ kind }) => kind === "untracked");
+  const exposed = new Set([...untracked.filter(isWithheld), ...(await linksForIgnored(worktree, untracked))]);
   const edited = entries.filter((entry) => isUnstaged(entry) && !isNested(entry) && !exposed.has(entry));
   await stageEntries(git, edited);
-  let { tree, changes } = await writeIndex(git, baseline);
+  let { tree, changes } = await compareIndex(git, baseline);
 
   const forced = changes.filter((change) => !change.before && isWithheld(change));
   // A file that the run only untracked and ignored is still there, and `apply` must not delete the person's copy.
@@ -47,14 +57,14 @@ export async function takeSnapshot(worktree: Worktree, baseline: Baseline): Prom
   if (forced.length + hidden.length > 0) {
     await unstage(git, forced);
     await stage(git, hidden);
-    ({ tree, changes } = await writeIndex(git, baseline));
+    ({ tree, changes } = await compareIndex(git, baseline));
   }
   for (const { path } of hidden) leftOut.delete(path);
   for (const { path } of [...forced, ...exposed]) leftOut.add(path);
 
   const links = changes.filter(({ after }) => after?.mode === GITLINK);
   const nested = [...entries.filter(isNested), ...links].map(({ path }) => path.replace(/\/$/, ""));
-  const filled = await filledPlaceholders(git, worktree);
+  const filled = await submodulesWithWork(worktree);
   return { tree, changes, head, leftOut: [...leftOut], nested: [...new Set([...nested, ...filled])] };
 }
 
@@ -62,20 +72,23 @@ function isUnstaged({ kind, unstaged }: StatusEntry): boolean {
   return kind === "changed" ? unstaged !== "." : kind !== "ignored";
 }
 
-async function writeIndex(git: Git, baseline: Baseline): Promise<Pick<Snapshot, "tree" | "changes">> {
-  const tree = await git.text(["write-tree"]);
+async function compareIndex(git: Git, baseline: Baseline): Promise<Pick<Snapshot, "tree" | "changes">> {
+  const tree = await writeIndex(git);
   return { tree, changes: await diffTrees(git, baseline.commit, tree) };
 }
 
-/** A submodule is an empty folder in a new worktree, and git does not report what a run writes into it. */
-async function filledPlaceholders(git: Git, { path: top }: Worktree): Promise<string[]> {
-  if (!(await unlessMissing(lstat(locate(top, ".gitmodules"))))) return [];
-  const index = decodePath(await git.bytes(["ls-files", "--stage", "-z"]));
-  const filled: string[] = [];
-  for (const entry of index.split("\0").filter((line) => line.startsWith(GITLINK))) {
-    const path = entry.slice(entry.indexOf("\t") + 1);
-    const names = (await unlessMissing(readdir(locate(top, path)))) ?? [];
-    if (names.length > 0 && !names.includes(".git")) filled.push(path);
+/** A rule such as `node_modules/` misses a link that a run puts in that folder's place, which is still not its work. */
+async function linksForIgnored(
+  { root, path: top }: Worktree,
+  untracked: StatusEntry[],
+): Promise<StatusEntry[]> {
+  const links: StatusEntry[] = [];
+  for (const entry of untracked) {
+    if ((await unlessMissing(lstat(locate(top, entry.path))))?.isSymbolicLink()) links.push(entry);
   }
-  return filled;
+  const ignored = await ignoredIn(
+    root,
+    links.map(({ path }) => `${path}/`),
+  );
+  return links.filter(({ path }) => ignored.has(`${path}/`));
 }

@@ -1,8 +1,9 @@
-import type { GitObject } from "@handrail/git-runner";
-import { ABSENT, type FileState, mergeStates } from "@handrail/worktree-merge";
+import type { TreeChange } from "@handrail/git-runner";
+import { mergeStates } from "@handrail/worktree-merge";
 import type { Worktree } from "../journal/events.js";
-import { adminDir, type Git, inWorktree } from "../worktree/git.js";
-import { diffTrees, GITLINK, readBlobs, type TreeChange, writeTree } from "./trees.js";
+import { adminDir, inWorktree } from "../worktree/git.js";
+import { diffTrees, isSubmodule, writeTree } from "./trees.js";
+import { readVersions } from "./versions.js";
 
 /** A tree with a change made to it. */
 interface Transplant {
@@ -15,9 +16,6 @@ interface Transplant {
   displaced: string[];
 }
 
-const SYMLINK = "120000";
-const EXECUTABLE = "100755";
-
 /** Makes `changes` to `target`, which differs from their starting point by `drift`. */
 export async function transplant(
   worktree: Worktree,
@@ -27,25 +25,20 @@ export async function transplant(
 ): Promise<Transplant> {
   const git = inWorktree(worktree);
   const inTarget = new Map(drift.map(({ path, after }) => [path, after]));
-  const versionsOf = ({ path, before, after }: TreeChange): (GitObject | null)[] => [
-    before,
-    inTarget.get(path) ?? null,
-    after,
-  ];
   const contested = changes.filter(({ path }) => inTarget.has(path));
-  const blobs = await readBlobs(git, contested.flatMap(versionsOf));
+  const targets = contested.map(({ path }) => ({ path, before: null, after: inTarget.get(path) ?? null }));
+  const { stateOf, store } = await readVersions(git, [...contested, ...targets]);
 
   const made = changes.filter(({ path }) => !inTarget.has(path));
   const conflicts: string[] = [];
   for (const change of contested) {
-    const versions = versionsOf(change);
-    const [base = ABSENT, ours = ABSENT, theirs = ABSENT] = versions.map((object) => toState(object, blobs));
-    const merged = versions.some((object) => object?.mode === GITLINK)
-      ? null
-      : mergeStates(base, ours, theirs);
-    if (merged)
-      made.push({ path: change.path, before: versions[1] ?? null, after: await store(git, merged) });
-    else conflicts.push(change.path);
+    const { path, before, after } = change;
+    const current = inTarget.get(path) ?? null;
+    const canMerge = !isSubmodule(change) && !isSubmodule({ ...change, after: current });
+    const merged =
+      canMerge && mergeStates(stateOf(path, before), stateOf(path, current), stateOf(path, after));
+    if (merged) made.push({ path, before: current, after: await store(path, merged) });
+    else conflicts.push(path);
   }
   const tree = await writeTree(git, adminDir(worktree), target, made);
   const planned = new Set(made.map(({ path }) => path));
@@ -53,19 +46,4 @@ export async function transplant(
     .map(({ path }) => path)
     .filter((path) => !planned.has(path));
   return { tree, made, conflicts, displaced };
-}
-
-function toState(object: GitObject | null, blobs: Map<string, Buffer>): FileState {
-  const content = object && blobs.get(object.id);
-  if (!content) return ABSENT;
-  if (object.mode === SYMLINK) return { kind: "symlink", target: content };
-  return { kind: "file", content, executable: object.mode === EXECUTABLE };
-}
-
-async function store(git: Git, state: FileState): Promise<GitObject | null> {
-  if (state.kind === "absent") return null;
-  const input = state.kind === "file" ? state.content : state.target;
-  const id = await git.text(["hash-object", "-w", "--no-filters", "--stdin"], { input });
-  if (state.kind === "symlink") return { mode: SYMLINK, id };
-  return { mode: state.executable ? EXECUTABLE : "100644", id };
 }

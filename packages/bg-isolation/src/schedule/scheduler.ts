@@ -1,7 +1,7 @@
 import { messageOf } from "@handrail/basics";
 import type { Host } from "../host/host.js";
-import { catchUp } from "../host/recover.js";
-import type { Schedule } from "../journal/state.js";
+import { catchUp, lookAround } from "../host/recover.js";
+import type { Schedule } from "../journal/run.js";
 import { startRun } from "../launch/start.js";
 import { slotAfter } from "./when.js";
 
@@ -25,6 +25,10 @@ export class Scheduler {
   /** Starts firing, and resolves once the slots that are already due have been dealt with. */
   async start(): Promise<void> {
     this.#startedAt ??= Date.now();
+    // The first look for due slots meets the same fault, and reports it.
+    await lookAround(this.#host).catch(() => {});
+    const { runs, schedules } = this.#host.journal.state;
+    if (runs.size + schedules.size > 0) await this.#host.share();
     await this.wake();
   }
 

@@ -1,19 +1,28 @@
 import { devNull } from "node:os";
 import { basename, join } from "node:path";
 import { withLock } from "@handrail/durable-file";
-import { type GitRunner, type RunOptions, SpawnGitRunner, type StatusReport } from "@handrail/git-runner";
+import {
+  decodePath,
+  type GitRunner,
+  type RunGit,
+  type RunOptions,
+  SpawnGitRunner,
+  type StatusReport,
+} from "@handrail/git-runner";
 import type { Worktree } from "../journal/events.js";
 
 const TIMEOUT_MS = 10 * 60_000;
 const MAX_OUTPUT_BYTES = 2 ** 30;
 
 /** Nothing that the repository has set up may refuse, delay or outlive our bookkeeping. */
-const SETTINGS = Object.entries({
+const SETTINGS = {
   "core.hooksPath": devNull,
   "core.fsmonitor": "false",
   "core.ignoreStat": "false",
   "core.splitIndex": "false",
   "core.safecrlf": "false",
+  // HEAD's reflog is how the commits that a run walks away from are found.
+  "core.logAllRefUpdates": "true",
   "core.fsync": "loose-object,reference",
   "core.fsyncMethod": "batch",
   "core.filesRefLockTimeout": "10000",
@@ -23,14 +32,15 @@ const SETTINGS = Object.entries({
   "i18n.commitEncoding": "UTF-8",
   "i18n.logOutputEncoding": "UTF-8",
   "log.showSignature": "false",
-});
+};
 
 /** Our settings, numbered after those that the environment already gives git. */
-function settingsEnv(): NodeJS.ProcessEnv {
+function settingsEnv(more: Record<string, string> = {}): NodeJS.ProcessEnv {
+  const settings = Object.entries({ ...SETTINGS, ...more });
   const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   return Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(first + SETTINGS.length)],
-    ...SETTINGS.flatMap(([key, value], index) => [
+    ["GIT_CONFIG_COUNT", String(first + settings.length)],
+    ...settings.flatMap(([key, value], index) => [
       [`GIT_CONFIG_KEY_${first + index}`, key],
       [`GIT_CONFIG_VALUE_${first + index}`, value],
     ]),
@@ -51,17 +61,22 @@ export class Git {
   }
 
   /** What git prints. */
-  async bytes(args: string[], options: RunOptions = {}): Promise<Buffer> {
+  readonly bytes: RunGit = async (args, options = {}) => {
     const env = { ...this.#env, ...options.env };
-    return (
-      await this.#runner.run(args, {
-        maxOutputBytes: MAX_OUTPUT_BYTES,
-        signal: this.#signal,
-        ...options,
-        env,
-        encoding: "buffer",
-      })
-    ).stdout;
+    const defaults = { maxOutputBytes: MAX_OUTPUT_BYTES, signal: this.#signal };
+    return (await this.#runner.run(args, { ...defaults, ...options, env, encoding: "buffer" })).stdout;
+  };
+
+  /** The paths that a command prints under `-z`. */
+  async paths(args: string[], options?: RunOptions): Promise<string[]> {
+    return decodePath(await this.bytes(args, options))
+      .split("\0")
+      .filter(Boolean);
+  }
+
+  /** The lines that git prints. */
+  async lines(args: string[], options?: RunOptions): Promise<string[]> {
+    return (await this.text(args, options)).split("\n").filter(Boolean);
   }
 
   /** What git prints, trimmed. */
@@ -82,7 +97,17 @@ export class Git {
 
 /** Git in the run's worktree. Its folders are named outright, since a run can delete or replace its `.git` file. */
 export function inWorktree(worktree: Worktree, signal?: AbortSignal): Git {
-  return new Git(worktree.path, { GIT_DIR: adminDir(worktree), GIT_WORK_TREE: worktree.path }, signal);
+  return new Git(worktree.path, foldersOf(worktree), signal);
+}
+
+/** As {@link inWorktree}, and told how to treat case. The repository's own setting is about the checkout's disk. */
+export function withCase(worktree: Worktree, ignoresCase: boolean): Git {
+  const settings = settingsEnv({ "core.ignoreCase": String(ignoresCase) });
+  return new Git(worktree.path, { ...foldersOf(worktree), ...settings });
+}
+
+function foldersOf(worktree: Worktree): NodeJS.ProcessEnv {
+  return { GIT_DIR: adminDir(worktree), GIT_WORK_TREE: worktree.path };
 }
 
 /** Git in the repository, for objects and refs. It works even when the checkout that started the run is gone. */

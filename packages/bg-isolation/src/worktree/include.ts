@@ -5,6 +5,7 @@ import { unlessMissing } from "@handrail/basics";
 import { decodePath, encodePath, type StatusEntry } from "@handrail/git-runner";
 import type { Worktree } from "../journal/events.js";
 import { withScratch } from "../save/trees.js";
+import { sourceOf } from "./carry.js";
 import type { Git } from "./git.js";
 
 const LIST = ".worktreeinclude";
@@ -39,7 +40,8 @@ export async function listIncluded(
     .filter((path) => path !== "" && !path.endsWith("/") && !notIgnored.has(path));
 }
 
-async function readLists({ root, prefix }: Worktree): Promise<List[]> {
+async function readLists(worktree: Worktree): Promise<List[]> {
+  const [root, prefix] = [sourceOf(worktree), worktree.prefix];
   const lists: List[] = [];
   for (const folder of new Set(["", prefix])) {
     const file = join(root, folder, LIST);

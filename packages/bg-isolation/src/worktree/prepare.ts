@@ -1,36 +1,76 @@
 import { join } from "node:path";
+import { exists } from "@handrail/basics";
 import type { StatusEntry } from "@handrail/git-runner";
+import type { BackgroundRunsOptions } from "../api/host-options.js";
 import { privateRef } from "../journal/describe.js";
 import type { Baseline } from "../journal/events.js";
-import type { IsolatedRun } from "../journal/state.js";
+import type { IsolatedRun } from "../journal/run.js";
 import { commitPrivately } from "../save/commit.js";
 import { isCovered } from "../save/snapshot.js";
 import { isNested, stageEntries } from "../save/stage.js";
-import { treeOf } from "../save/trees.js";
+import { treeOf, writeIndex } from "../save/trees.js";
+import { sourceOf } from "./carry.js";
 import type { Contents } from "./create.js";
-import { inWorktree } from "./git.js";
-import { runSetup } from "./setup.js";
+import { copyDependencies } from "./dependencies.js";
+import { Git, inWorktree } from "./git.js";
+import { configuredSetup, runSetup } from "./setup.js";
+
+type SetupOptions = Pick<BackgroundRunsOptions, "autoSetup" | "env">;
+
+const MAX_LACKING = 50;
 
 /** Runs the set-up, and then fixes what the run starts from, so that none of it can be taken for the run's work. */
 export async function prepareWorktree(
   run: IsolatedRun,
-  { carried, included }: Contents,
+  { carried, ignored, ...contents }: Contents,
+  options: SetupOptions,
   signal: AbortSignal,
 ): Promise<Baseline> {
-  const { worktree, request } = run;
+  const { worktree } = run;
   const git = inWorktree(worktree);
   await stageEntries(git, carried);
-  if (request.setup) await runSetup(request.setup, join(worktree.path, worktree.prefix), signal);
-  const entries = request.setup || included.length > 0 ? (await git.status({ ignored: true })).entries : [];
+  const { hasRun, copied } = await setUp(run, ignored, options, signal);
+  const included = [...contents.included, ...copied];
+  const entries = hasRun || included.length > 0 ? (await git.status({ ignored: true })).entries : [];
+  const lacking = await findLacking(worktree.path, ignored);
 
   const withheld = new Set(entries.filter(({ kind }) => kind === "ignored").map(({ path }) => path));
   for (const path of included) if (!isCovered(withheld, path)) withheld.add(path);
   const made = entries.filter((entry) => !isNested(entry) && !isCovered(withheld, entry.path));
-  if (run.saved?.work && run.baseline) return keepBaseline(run, run.baseline, [...withheld], made);
+  if (run.saved?.work && run.baseline)
+    return { ...(await keepBaseline(run, run.baseline, [...withheld], made)), lacking };
 
   await stageEntries(git, made);
-  const commit = carried.length + made.length > 0 ? await commitBaseline(run) : worktree.head;
-  return { commit, withheld: [...withheld] };
+  const mayDiffer = carried.length + made.length > 0 || worktree.source;
+  return { commit: mayDiffer ? await commitBaseline(run) : worktree.head, withheld: [...withheld], lacking };
+}
+
+async function setUp(
+  { worktree, request }: IsolatedRun,
+  ignored: string[],
+  { autoSetup, env }: SetupOptions,
+  signal: AbortSignal,
+): Promise<{ hasRun: boolean; copied: string[] }> {
+  const command =
+    !request.setup && autoSetup ? await configuredSetup(new Git(worktree.root, {}, signal)) : "";
+  const setup = command ? { command } : request.setup;
+  if (setup) await runSetup(setup, { cwd: join(worktree.path, worktree.prefix), env, signal });
+  const copy = { from: sourceOf(worktree), to: worktree.path, signal };
+  return {
+    hasRun: setup !== undefined,
+    copied: command === undefined ? await copyDependencies(ignored, copy) : [],
+  };
+}
+
+/** Those nearest the top come first, since `.env` and `dist/` say more than a deep cache. */
+async function findLacking(top: string, ignored: string[]): Promise<string[]> {
+  const depthOf = (path: string): number => path.slice(0, -1).split("/").length;
+  const lacking: string[] = [];
+  for (const path of ignored.toSorted((a, b) => depthOf(a) - depthOf(b))) {
+    if (lacking.length === MAX_LACKING) break;
+    if (!(await exists(join(top, path)))) lacking.push(path);
+  }
+  return lacking;
 }
 
 /**
@@ -39,8 +79,9 @@ export async function prepareWorktree(
  */
 async function commitBaseline({ worktree, runId }: IsolatedRun): Promise<string> {
   const git = inWorktree(worktree);
-  const tree = await git.text(["write-tree"]);
-  if (tree === (await treeOf(git, worktree.head))) return worktree.head;
+  const tree = await writeIndex(git);
+  const start = worktree.source?.head ?? worktree.head;
+  if (start === worktree.head && tree === (await treeOf(git, start))) return start;
   const commit = await commitPrivately(git, tree, [worktree.head], "Uncommitted edits from before the run");
   await git.update(
     ["update-ref", "--no-deref", "--stdin"],

@@ -1,30 +1,31 @@
-import { privateRef } from "../journal/describe.js";
-import type { IsolatedRun } from "../journal/state.js";
+import { privateRef, strayRef } from "../journal/describe.js";
+import type { IsolatedRun } from "../journal/run.js";
 import { inRepository, withWorktreeList } from "./git.js";
 
-/** The commits that a run's two refs point to. A ref that does not exist has none. */
+/** The commits that a run's refs point to. A ref that does not exist has none. */
 interface Refs {
   branch?: string;
   private?: string;
+  strays?: string;
 }
 
 function namesOf({ branch, runId }: IsolatedRun): Required<Refs> {
-  return { branch: `refs/heads/${branch}`, private: privateRef(runId) };
+  return { branch: `refs/heads/${branch}`, private: privateRef(runId), strays: strayRef(runId) };
 }
 
 /** Where the run's refs point now. */
 export async function readRefs(run: IsolatedRun): Promise<Refs> {
   const names = namesOf(run);
-  const args = ["for-each-ref", "--format=%(refname) %(objectname)", names.branch, names.private];
+  const args = ["for-each-ref", "--format=%(refname) %(objectname)", ...Object.values(names)];
   const lines = (await inRepository(run.worktree).text(args)).split("\n");
   const ids = new Map(lines.map((line) => line.split(" ") as [string, string]));
-  return { branch: ids.get(names.branch), private: ids.get(names.private) };
+  return { branch: ids.get(names.branch), private: ids.get(names.private), strays: ids.get(names.strays) };
 }
 
 /** Creates, moves and deletes the run's refs in one transaction, which fails if someone has moved one meanwhile. */
 export async function moveRefs(run: IsolatedRun, from: Refs, to: Refs): Promise<void> {
   const names = namesOf(run);
-  const commands = (["branch", "private"] as const)
+  const commands = (["branch", "private", "strays"] as const)
     .filter((ref) => from[ref] !== to[ref])
     .map((ref) =>
       to[ref]
@@ -36,8 +37,9 @@ export async function moveRefs(run: IsolatedRun, from: Refs, to: Refs): Promise<
 }
 
 /** Deletes the run's refs. */
-export async function deleteRefs(run: IsolatedRun): Promise<void> {
-  await moveRefs(run, await readRefs(run), {});
+export async function deleteRefs(run: IsolatedRun, { keepStrays = false } = {}): Promise<void> {
+  const refs = await readRefs(run);
+  await moveRefs(run, refs, keepStrays ? { strays: refs.strays } : {});
 }
 
 /** The folder, other than the run's own, in which someone has the run's branch checked out. */

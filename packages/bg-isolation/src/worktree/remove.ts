@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { unlessMissing } from "@handrail/basics";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { Journal } from "../journal/journal.js";
-import type { IsolatedRun } from "../journal/state.js";
+import type { IsolatedRun } from "../journal/run.js";
 import { adminDir, withWorktreeList } from "./git.js";
 
 /**

@@ -1,16 +1,22 @@
 import { runProcess, runShell } from "@handrail/process-tree";
 import type { Setup } from "../api/options.js";
+import type { Git } from "./git.js";
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const MAX_OUTPUT_BYTES = 4000;
 
+/** The command in git's `handrail.setup`, which is empty if the person wants no set-up at all. */
+export async function configuredSetup(git: Git): Promise<string | undefined> {
+  const output = await git.bytes(["config", "--get", "handrail.setup"], { allowExitCodes: [1] });
+  return output.length === 0 ? undefined : output.toString().trim();
+}
+
 /** Runs the set-up command, and throws with its output unless it succeeds. */
 export async function runSetup(
   { command, timeoutMs = DEFAULT_TIMEOUT_MS }: Setup,
-  cwd: string,
-  signal: AbortSignal,
+  where: { cwd: string; env: NodeJS.ProcessEnv | undefined; signal: AbortSignal },
 ): Promise<void> {
-  const options = { cwd, signal, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES };
+  const options = { ...where, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES };
   const result = await (typeof command === "string"
     ? runShell(command, options)
     : runProcess(command[0] ?? "", command.slice(1), options));

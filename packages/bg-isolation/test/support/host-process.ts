@@ -16,9 +16,14 @@ interface HostScript {
 }
 
 /** Starts a host in a process of its own. It prints each run's result as a line of JSON. */
-export function startHost(script: HostScript, env: NodeJS.ProcessEnv = {}): RunningProgram {
+export function startHost(
+  script: HostScript,
+  env: NodeJS.ProcessEnv = {},
+  launcher: string[] = [],
+): RunningProgram {
   const file = fileURLToPath(new URL("../fixtures/host.mjs", import.meta.url));
-  return startProgram(process.execPath, [file, JSON.stringify(script)], { env });
+  const [program = "", ...args] = [...launcher, process.execPath, file, JSON.stringify(script)];
+  return startProgram(program, args, { env });
 }
 
 /** Sends SIGKILL, and waits until the host is gone. */

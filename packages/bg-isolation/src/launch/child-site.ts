@@ -1,0 +1,31 @@
+import type { Lock } from "@handrail/durable-file";
+import type { Host } from "../host/host.js";
+import { enterNest, type Nest } from "../worktree/children.js";
+import { settleParent } from "./settle.js";
+import type { Site } from "./site.js";
+
+/** The same stages for a run that starts in another's worktree, which stays for as long as they take. */
+export function childSite(host: Host, site: Site, nest: Nest): Site {
+  let lock: Lock | undefined;
+  const leave = async (): Promise<void> => {
+    await lock?.release();
+    await settleParent(host.neighbour(nest.parent.stateDir), nest.parent.runId);
+  };
+  return {
+    ...site,
+    async open(run, signal) {
+      try {
+        lock = await enterNest(nest, run.runId);
+        await site.open?.(run, signal);
+      } catch (error) {
+        await leave();
+        throw error;
+      }
+    },
+    async finish(run, outcome, straggler) {
+      const last = (await site.finish?.(run, outcome, straggler)) ?? outcome;
+      await leave();
+      return last;
+    },
+  };
+}
