@@ -1,6 +1,6 @@
 import { isAlive, onCleanUp, Repo, tmpRepo, tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { dirtyRepo, handrail, handrailJson, onTerminal, PERSONS_WORK } from "./handrail.js";
+import { BIN, dirtyRepo, handrail, handrailJson, onTerminal, PERSONS_WORK } from "./handrail.js";
 
 async function start(cwd: string, script: string, ...flags: string[]): Promise<string> {
   const result = await handrailJson<{ runId: string }>(
@@ -141,6 +141,58 @@ test("a conflict with the person's later edit changes no file", async () => {
     stdout: expect.stringContaining("sub/lib.txt"),
   });
   expect([repo.read("sub/lib.txt"), repo.exists("made")]).toEqual(["person\n", false]);
+});
+
+test("a conflict shows its lines and both ways on, and applied runs are cleared away", async () => {
+  const repo = dirtyRepo();
+  const runId = await start(repo.dir, "echo theirs > sub/lib.txt; touch made");
+  await follow(repo.dir, runId);
+  repo.write({ "sub/lib.txt": "person\n" });
+
+  const { stdout } = await handrail(repo.dir, ["apply", runId]);
+  expect(stdout).toMatch(/line 1\n +you \| person\n +run \| theirs\n.*--skip-conflicts.*\n.*--markers/);
+  expect(await handrailJson(repo.dir, "apply", "--skip-conflicts", runId)).toMatchObject({ paths: ["made"] });
+  expect(await handrailJson(repo.dir, "discard", "--applied")).toEqual({ discarded: [], kept: [] });
+  expect((await handrail(repo.dir, ["apply", "--markers", runId])).exitCode).toBe(1);
+  expect(repo.read("sub/lib.txt")).toContain("person\n=======\ntheirs\n");
+
+  expect((await handrail(repo.dir, ["discard"])).exitCode).toBe(2);
+  expect(await handrailJson(repo.dir, "discard", "--applied")).toEqual({ discarded: [runId], kept: [] });
+  expect(repo.git("branch")).toBe("* main\n");
+});
+
+test("a command has the project's packages, is told what it lacks, and inherits no repository", async () => {
+  const [repo, other] = [tmpRepo({ ".gitignore": "node_modules\n.env\n" }), tmpRepo({ a: "a\n" })];
+  repo.write({ "node_modules/mocha": "installed\n", ".env": "KEY=1\n" });
+  const script = 'cd node_modules; cat mocha; git init -q; echo "$HANDRAIL_BASE_COMMIT $HANDRAIL_LACKING"';
+
+  const env = { GIT_DIR: other.path(".git") };
+  const { stdout } = await handrail(repo.dir, ["bg", "--json", "--", "sh", "-c", script], { env });
+
+  expect((await follow(repo.dir, JSON.parse(stdout).runId)).stdout).toBe(`installed\n${repo.head()} .env\n`);
+  expect(other.git("config", "core.bare")).toBe("false\n");
+});
+
+test("a run that another started outlives it, and is applied from the checkout", async () => {
+  const [repo, outside] = [dirtyRepo(), new Repo(tmpWorkspace())];
+  const task = `${until(outside.path("go"))}; echo child > child.txt`;
+  const parent = await start(
+    repo.dir,
+    `"${process.execPath}" "${BIN}" bg --json --timeout 100 -- sh -c '${task}'`,
+  );
+  const ended = await follow(repo.dir, parent);
+  const { runId } = JSON.parse(ended.stdout);
+  expect([ended.exitCode, await handrailJson(repo.dir, "runs")]).toMatchObject([
+    0,
+    [{ runId, status: "running" }, { worktreePath: expect.any(String) }],
+  ]);
+
+  outside.write({ go: "" });
+
+  expect((await follow(repo.dir, runId)).exitCode).toBe(0);
+  expect(await handrailJson(repo.dir, "apply", runId)).toMatchObject({ paths: ["child.txt"] });
+  expect(await handrailJson(repo.dir, "commit", "-m", "Child")).toMatchObject({ paths: ["child.txt"] });
+  expect(repo.git("worktree", "list").trim().split("\n")).toHaveLength(1);
 });
 
 test("of a very long output the log keeps the head and the tail", async () => {

@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { unlessMissing } from "@handrail/basics";
 import type { StartOptions, StartResult } from "@handrail/bg-isolation";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { startDetached } from "@handrail/process-tree";
@@ -23,9 +24,11 @@ const POLL_MS = 20;
  */
 export async function startHost(request: RunRequest, signal: AbortSignal): Promise<StartResult> {
   const folder = await mkdtemp(join(tmpdir(), "handrail-bg-"));
+  // Not in the folder: on Windows, a file that the host holds open would keep that from being removed.
+  const logFile = `${folder}.log`;
   try {
+    await writeFile(logFile, "", { flag: "wx", mode: 0o600 });
     await writeFile(join(folder, "request"), JSON.stringify(request));
-    const logFile = join(folder, "output");
     const host = await startDetached(process.execPath, [BIN, HOST_COMMAND, folder], { logFile });
     if (host.status !== "started") return { status: "failed", error: host.error.message };
     for (;;) {
@@ -44,7 +47,8 @@ export async function startHost(request: RunRequest, signal: AbortSignal): Promi
       await delay(POLL_MS);
     }
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    // A temp file that stays is no reason to report a run that has started as failed.
+    await Promise.allSettled([folder, logFile].map((path) => rm(path, { recursive: true, force: true })));
   }
 }
 
@@ -58,13 +62,9 @@ export function sendAnswer(folder: string, result: StartResult): Promise<void> {
   return writeFileAtomic(join(folder, "answer"), JSON.stringify(result), { sync: false });
 }
 
-async function readAnswer(folder: string): Promise<StartResult | null> {
-  try {
-    return JSON.parse(await readFile(join(folder, "answer"), "utf8")) as StartResult;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
-    throw error;
-  }
+async function readAnswer(folder: string): Promise<StartResult | undefined> {
+  const text = await unlessMissing(readFile(join(folder, "answer"), "utf8"));
+  return text === undefined ? undefined : (JSON.parse(text) as StartResult);
 }
 
 /** The host ends the set-up and removes the worktree. If the command has begun, it keeps the work so far. */

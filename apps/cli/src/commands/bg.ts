@@ -33,7 +33,7 @@ export async function bg(command: string[], options: BgOptions): Promise<number>
   const { runId, isolation, unseen } = result;
   report(options, result, [
     `Started ${runId} ${isolation === "worktree" ? "in a worktree of its own" : "in this folder, not isolated"}.`,
-    ...listing("It does not see your uncommitted changes to:", unseen),
+    ...listing("It does not see these as you have them:", unseen),
     `Follow it with: handrail logs --follow ${runId}`,
   ]);
   return 0;

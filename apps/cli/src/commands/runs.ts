@@ -1,23 +1,15 @@
-import { rm } from "node:fs/promises";
-import type { ApplyResult, CancelResult, RunInfo } from "@handrail/bg-isolation";
+import type { CancelResult, RunInfo } from "@handrail/bg-isolation";
 import { withRun, withRuns } from "../background/find-run.js";
-import { logPath } from "../background/run-log.js";
-import { asStep } from "../records/as-step.js";
-import { findWorkspace, pathWithin } from "../records/workspace.js";
-import { type JsonOption, listing, note, report, showPatch } from "../terminal/output.js";
-import { stoppingCleanly } from "../terminal/signals.js";
+import { UsageError } from "../terminal/failure.js";
+import { type JsonOption, listing, report } from "../terminal/output.js";
 
-/** `handrail runs`: lists the runs that were started in this checkout, or below this folder. */
+/** `handrail runs`: lists the runs of this checkout, or below this folder, whichever app started them. */
 export function runs(options: JsonOption & { all?: boolean }): Promise<number> {
-  return withRuns(async (_, all) => {
-    const here = (await findWorkspace(process.cwd())) ?? process.cwd();
-    const ways = await Promise.all(all.map((run) => pathWithin(here, run.cwd)));
-    const shown = options.all ? all : all.filter((run, index) => ways[index] !== null && !run.discarded);
-    report(
-      options,
-      shown,
-      shown.length === 0 ? ["No runs. Start one with `handrail bg`."] : shown.flatMap(summary),
-    );
+  return withRuns(async (journal) => {
+    const listed = (await journal.list({ all: options.all, checkout: true })).reverse();
+    const shown = options.all ? listed : listed.filter(({ discarded }) => !discarded);
+    const lines = options.json ? [] : shown.flatMap(summary);
+    report(options, shown, lines.length === 0 ? ["No runs. Start one with `handrail bg`."] : lines);
     return 0;
   });
 }
@@ -30,7 +22,12 @@ function summary(run: RunInfo): string[] {
       : run.canApply
         ? "has changes"
         : undefined;
-  const details = [run.branch && `branch ${run.branch}`, run.error, run.note].filter(Boolean);
+  const details = [
+    run.parent && `started by ${run.parent.runId}`,
+    run.branch && `branch ${run.branch}`,
+    run.error,
+    run.note,
+  ].filter(Boolean);
   return [
     `${run.runId}  ${[run.status, work].filter(Boolean).join(", ")}  ${run.task}`,
     ...details.map((detail) => `  ${detail}`),
@@ -38,45 +35,31 @@ function summary(run: RunInfo): string[] {
   ];
 }
 
-/** `handrail apply`: merges a run's change into the checkout, as a step that `commit` and `undo` know. */
-export function apply(id: string, options: JsonOption & { dryRun?: boolean }): Promise<number> {
-  return withRun(id, async (journal, { runId, cwd, isolation }) => {
-    if (options.dryRun) {
-      const result = await journal.diff(runId);
-      if (options.json) report(options, { runId, ...result }, []);
-      else if (result.status === "changed") showPatch(result.patch);
-      else note(describeApply(result));
-      return result.status === "refused" ? 1 : 0;
-    }
-    const merge = (): Promise<ApplyResult> => journal.apply(runId);
-    const result = await stoppingCleanly((signal) =>
-      isolation === "worktree" ? asStep(merge, { id: runId, cwd, signal }) : merge(),
-    );
-    report(options, { runId, ...result }, describeApply(result));
-    return result.status === "applied" || result.status === "nothing" ? 0 : 1;
-  });
-}
-
-function describeApply(result: ApplyResult): string[] {
-  if (result.status === "refused") return [result.reason];
-  if (result.status === "conflict") {
-    return listing("No file was changed. You and the run edited the same lines of:", result.paths);
-  }
-  return [
-    ...(result.status === "applied" ? listing("Applied:", result.paths) : ["Nothing to apply."]),
-    ...listing("Submodules and nested repositories, which are not applied:", result.skipped),
-  ];
-}
-
-/** `handrail discard`: drops an ended run's branch and log. */
-export function discard(id: string, options: JsonOption): Promise<number> {
+/** `handrail discard`: drops an ended run's branch and log, or those of every applied run. */
+export async function discard(
+  id: string | undefined,
+  options: JsonOption & { applied?: boolean },
+): Promise<number> {
+  if ((id === undefined) === !options.applied) throw new UsageError("Give either a run or --applied.");
+  if (id === undefined) return discardApplied(options);
   return withRun(id, async (journal, { runId }) => {
     const result = await journal.discard(runId);
-    if (result.status === "discarded") await rm(logPath(runId), { force: true });
     report(options, { runId, ...result }, [
       result.status === "refused" ? result.reason : `Discarded ${runId}.`,
     ]);
     return result.status === "refused" ? 1 : 0;
+  });
+}
+
+function discardApplied(options: JsonOption): Promise<number> {
+  return withRuns(async (journal) => {
+    const result = await journal.discardApplied();
+    const lines = [
+      ...listing("Discarded:", result.discarded),
+      ...result.kept.map(({ runId, reason }) => `Kept ${runId}. ${reason}`),
+    ];
+    report(options, result, lines.length > 0 ? lines : ["No applied run is left."]);
+    return 0;
   });
 }
 

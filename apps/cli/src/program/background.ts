@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
 import { HOST_COMMAND } from "../background/handshake.js";
 import { hostRun } from "../background/host-run.js";
+import { apply } from "../commands/apply.js";
 import { bg } from "../commands/bg.js";
 import { logs } from "../commands/logs.js";
-import { apply, cancel, discard, runs } from "../commands/runs.js";
+import { cancel, discard, runs } from "../commands/runs.js";
 import { define, duration, exitWith, JSON_OPTION, nonEmpty } from "./parts.js";
 
 /** Adds the commands for background runs. A `<run>` is a run's id, or the start of it. */
@@ -22,12 +23,16 @@ export function defineBackgroundCommands(program: Command): void {
         .default("auto"),
     )
     .option("--timeout <time>", "end it after this long (default: 1h)", duration)
-    .option("--setup <command>", 'a shell command that readies the worktree, such as "npm ci"', nonEmpty)
+    .option(
+      "--setup <command>",
+      'readies the worktree, such as "npm ci" (default: git config handrail.setup, else a copy of node_modules)',
+      nonEmpty,
+    )
     .option("--no-carry", "start the worktree without your uncommitted changes")
     .option(...JSON_OPTION)
     .action(exitWith(bg));
 
-  define(program, "runs", "list this checkout's background runs", "handrail runs --json")
+  define(program, "runs", "list this checkout's background runs, from any app", "handrail runs --json")
     .option("--all", "also those of other folders, and discarded ones")
     .option(...JSON_OPTION)
     .action(exitWith(runs));
@@ -39,10 +44,13 @@ export function defineBackgroundCommands(program: Command): void {
 
   define(program, "apply <run>", "merge a run's changes into your checkout", "handrail apply --dry-run RUN")
     .option("--dry-run", "only show the run's diff")
+    .option("--skip-conflicts", "apply the files that merge, and leave the others")
+    .option("--markers", "write conflicting lines between conflict markers; then exit 1")
     .option(...JSON_OPTION)
     .action(exitWith(apply));
 
-  define(program, "discard <run>", "delete an ended run's branch and log", "handrail discard RUN")
+  define(program, "discard [run]", "delete an ended run's branch and log", "handrail discard RUN")
+    .option("--applied", "every run of this checkout that has been applied")
     .option(...JSON_OPTION)
     .action(exitWith(discard));
 
