@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { BackgroundRuns } from "@handrail/bg-isolation";
+import { BackgroundRuns, type RunInfo } from "@handrail/bg-isolation";
 import {
   type Finished,
   onCleanUp,
@@ -12,7 +12,7 @@ import {
   tmpWorkspace,
   writeFiles,
 } from "@handrail/testkit";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
 /**
  * One repository and four state directories, as the first release's library, command, terminal agent and bot left
@@ -21,10 +21,7 @@ import { expect, test } from "vitest";
 interface Fixture {
   files: Record<string, string | { base64: string }>;
   answers: {
-    journals: Record<
-      string,
-      { runs: { runId: string }[]; results: string[]; schedules: unknown[]; diffs: unknown[] }
-    >;
+    journals: Record<string, { runs: RunInfo[]; results: string[]; schedules: unknown[]; diffs: unknown[] }>;
     logs: Record<string, string>;
     agentSchedules: string;
   };
@@ -74,4 +71,32 @@ test("the command prints and applies its released runs, and the agent has its sc
   }
   expect(repo.sh("cat a.txt cli.txt half.txt")).toBe("MINE\ntwo\nthree\ncli\nhalf\n");
   expect((await runApp(root, repo.dir, AGENT, "-p", "/schedule")).stdout).toBe(agentSchedules);
+});
+
+test("both apps list and apply the runs of all, also after the checkout is renamed", async () => {
+  const { root, repo, journals } = unpack();
+  const renamed = new Repo(join(root, "renamed"));
+  renameSync(repo.dir, renamed.dir);
+  const idsIn = (stateDir: string): string[] => journals[stateDir]?.runs.map(({ runId }) => runId) ?? [];
+  // The bot makes its state directory known when it starts.
+  vi.stubEnv("XDG_STATE_HOME", join(root, "state"));
+  onCleanUp(() => vi.unstubAllEnvs());
+  const bot = new BackgroundRuns({
+    cwd: renamed.dir,
+    stateDir: join(root, "bot"),
+    shared: true,
+    execute() {},
+  });
+  await bot.startScheduler().finally(() => bot.close());
+
+  const listed = JSON.parse((await runApp(root, renamed.dir, CLI, "runs", "--json")).stdout) as RunInfo[];
+  const kept = Object.values(journals).flatMap(({ runs }) => runs.filter(({ discarded }) => !discarded));
+  expect(listed.map(({ runId }) => runId).reverse()).toEqual(kept.map(({ runId }) => runId));
+  expect((await runApp(root, renamed.dir, AGENT, "-p", "/runs")).stdout.match(/^\w+/gm)).toEqual(
+    kept.map(({ runId }) => runId),
+  );
+  await runApp(root, renamed.dir, CLI, "apply", ...idsIn("bot"));
+  for (const runId of idsIn("state/handrail/cli/runs"))
+    await runApp(root, renamed.dir, AGENT, "-p", `/apply ${runId}`);
+  expect(renamed.sh("cat bot.txt cli.txt half.txt")).toBe("written\ncli\nhalf\n");
 });

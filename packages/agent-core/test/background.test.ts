@@ -1,7 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type ModelReply, type ModelRequest, tmpRepo, tmpWorkspace, waitFor } from "@handrail/testkit";
-import { expect, test } from "vitest";
+import {
+  type ModelReply,
+  type ModelRequest,
+  onCleanUp,
+  tmpRepo,
+  tmpWorkspace,
+  waitFor,
+} from "@handrail/testkit";
+import { expect, test, vi } from "vitest";
 import { call, startAgent } from "./start-agent.js";
 
 const isSubagent = ({ tools }: ModelRequest) => !tools.includes("subagent");
@@ -65,6 +72,41 @@ test("a finished run is announced once, and /apply, /undo and /discard act on it
   await app.command("/undo");
   await app.command(`/discard ${runId}`);
   expect([repo.status(), repo.git("branch")]).toEqual([[" M a.txt"], "* main\n"]);
+});
+
+test("a sub-agent has the project's packages or its set-up, is told what it lacks, and leaves a log", async () => {
+  const repo = tmpRepo({ ".gitignore": "node_modules\n.env\n" });
+  repo.write({ "node_modules/mocha": "installed\n", ".env": "KEY=1\n" });
+  vi.stubEnv("AI_API_KEY", "sk-of-the-person");
+  onCleanUp(() => vi.unstubAllEnvs());
+  const app = await startAgent(script(), { workspace: repo.dir });
+
+  await app.command("/bg cat node_modules/mocha");
+  const [{ runId }] = await app.agent.waitForRuns();
+  expect(app.lastRequest().prompt).toMatch(new RegExp(`commit ${repo.head()}.* lacks .*\\.env`));
+  expect((await app.command(`/logs ${runId}`)).text).toMatch(
+    /^> run_shell cat .*\n {2}installed\n.*Report: /s,
+  );
+
+  await app.command(`/bg --setup 'echo "key=$AI_API_KEY." > made' cat made node_modules/mocha`);
+  expect((await app.agent.waitForRuns())[1].text).toMatch(/key=\.\n.*No such file/s);
+});
+
+test("/apply shows a conflict's lines and gets past it, and /discard clears applied runs away", async () => {
+  const repo = dirtyRepo();
+  const app = await startAgent(script(), { workspace: repo.dir });
+  await app.command("/bg sed -i s/two/theirs/ a.txt");
+  const [{ runId }] = await app.agent.waitForRuns();
+  repo.write({ "a.txt": "PERSON\nmine\n" });
+
+  expect((await app.command(`/apply ${runId}`)).text).toMatch(
+    /you \| mine\n +run \| theirs\n.*--skip-conflicts/,
+  );
+  expect((await app.command(`/apply ${runId} --marker`)).text).toMatch(/no option --marker\./);
+  expect((await app.command(`/apply —markers ${runId}`)).text).toContain("markers to resolve are in a.txt");
+  expect((await app.command("/discard --applied")).text).toBe("Discarded 1 applied run.");
+  await app.command("/undo");
+  expect([repo.read("a.txt"), repo.git("branch")]).toEqual(["PERSON\nmine\n", "* main\n"]);
 });
 
 /** Makes git hang when it checks `a.txt` out, and gives a signal that aborts once it does. */

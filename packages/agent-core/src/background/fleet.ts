@@ -6,6 +6,8 @@ import {
   type StartOptions,
   type StartResult,
 } from "@handrail/bg-isolation";
+import { commandEnv } from "@handrail/process-tree";
+import { SECRET_NAMES } from "../settings/settings.js";
 import { count } from "../wording.js";
 import { describeRun, describeSchedule, type RunMeta, type RunReport, reportOf } from "./report.js";
 
@@ -32,6 +34,10 @@ export class Fleet {
     this.runs = new BackgroundRuns<RunMeta>({
       cwd: workspace,
       stateDir: runsDir,
+      shared: true,
+      autoSetup: true,
+      // A set-up command runs the scripts of the project's dependencies.
+      env: Object.fromEntries(Object.entries(commandEnv()).filter(([name]) => !SECRET_NAMES.includes(name))),
       execute,
       onNotice,
       onRunEnd: (run) => onRunEnd?.(reportOf(run)),
@@ -55,10 +61,10 @@ export class Fleet {
     return `Scheduled: ${stored ? describeSchedule(stored) : id}. It fires only while this program runs.`;
   }
 
-  /** The id of the run that `text` is, or starts. */
+  /** The id of the checkout's run that `text` is, or starts, whichever app started it. */
   async find(text: string): Promise<string> {
     if (text === "") throw new Error("Name a run. /runs lists them.");
-    const ids = (await this.runs.list()).map(({ runId }) => runId);
+    const ids = (await this.runs.list({ checkout: true })).map(({ runId }) => runId);
     const [id, ...others] = ids.includes(text) ? [text] : ids.filter((known) => known.startsWith(text));
     if (id === undefined) throw new Error(`There is no background run "${text}".`);
     if (others.length > 0) throw new Error(`"${text}" starts ${others.length + 1} run ids. Give more of it.`);

@@ -1,4 +1,4 @@
-import type { ApplyResult, RunInfo, ScheduleInfo, StartResult } from "@handrail/bg-isolation";
+import type { RunInfo, ScheduleInfo, StartResult } from "@handrail/bg-isolation";
 import { oneLine, pathList, shorten } from "../wording.js";
 import { describeInterval } from "./interval.js";
 
@@ -34,7 +34,7 @@ export function describeRun(run: RunInfo<RunMeta>): string {
     shorten(run.error ?? run.summary ?? "", 4000),
     whereItsWorkIs(run),
     run.note,
-    run.unseen?.length ? `It could not see the uncommitted ${pathList(run.unseen)}.` : "",
+    run.unseen?.length ? `It could not see these as you have them: ${pathList(run.unseen)}.` : "",
   ]
     .filter(Boolean)
     .join("\n");
@@ -61,24 +61,6 @@ function whereItsWorkIs({
 
 export function describeStart(result: Extract<StartResult, { status: "started" }>): string {
   return `Started background run ${result.runId} ${result.isolation === "none" ? "in place" : "in a worktree of its own"}.`;
-}
-
-export function describeApply(result: ApplyResult): { ok: boolean; text: string } {
-  if (result.status === "refused") return { ok: false, text: result.reason };
-  if (result.status === "conflict") {
-    return {
-      ok: false,
-      text: `Nothing was applied: the run's change conflicts with later edits in ${pathList(result.paths)}. Its work is kept.`,
-    };
-  }
-  const applied =
-    result.status === "applied" ? `Applied to ${pathList(result.paths)}.` : "There is nothing to apply.";
-  return {
-    ok: true,
-    text: result.skipped?.length
-      ? `${applied} Left out, as submodules or nested repositories: ${pathList(result.skipped)}.`
-      : applied,
-  };
 }
 
 export function describeSchedule({ id, task, when, timeZone, nextAt }: ScheduleInfo<RunMeta>): string {

@@ -1,7 +1,5 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
-import { isInside } from "@handrail/basics";
-import { BackgroundRuns } from "@handrail/bg-isolation";
+import { isInside, stateFolder } from "@handrail/basics";
 import { foldersFromCheckoutRoot } from "../paths.js";
 import type { Place } from "../place.js";
 
@@ -12,6 +10,5 @@ import type { Place } from "../place.js";
 export async function findRunsDir({ workspace, stateDir }: Place): Promise<string> {
   const [checkout = workspace] = await foldersFromCheckoutRoot(workspace);
   if (!isInside(checkout, stateDir)) return stateDir;
-  const usersOwn = new BackgroundRuns({ cwd: workspace }).stateDir;
-  return join(usersOwn, "agents", createHash("sha256").update(stateDir).digest("hex").slice(0, 16));
+  return stateFolder("agents", createHash("sha256").update(stateDir).digest("hex").slice(0, 16));
 }

@@ -1,8 +1,9 @@
 import type { When } from "@handrail/bg-isolation";
 import { z } from "zod";
 import { defineTool, requireApproval, type Tool, type ToolResult } from "../tools/tool.js";
+import { describeApply } from "./describe-apply.js";
 import type { Fleet } from "./fleet.js";
-import { describeApply, describeRun, describeStart } from "./report.js";
+import { describeRun, describeStart } from "./report.js";
 
 const scheduleSchema = z.object({
   cron: z.string().optional(),
@@ -89,7 +90,7 @@ function applyRunTool(fleet: Fleet): Tool {
     async run({ runId }, context) {
       const id = await fleet.find(runId);
       const { ok, text } = describeApply(
-        await context.step(() => fleet.runs.apply(id, { signal: context.signal })),
+        await context.step(() => fleet.runs.apply(id, { explain: true, signal: context.signal })),
       );
       return said(ok, text);
     },

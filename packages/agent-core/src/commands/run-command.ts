@@ -3,7 +3,7 @@ import { commitCommand, diffCommand, redoCommand, undoCommand } from "./changes.
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
 import { psCommand } from "./ps.js";
 import { repairCommand } from "./repair.js";
-import { applyCommand, bgCommand, discardCommand, runsCommand } from "./runs.js";
+import { applyCommand, bgCommand, discardCommand, logsCommand, runsCommand } from "./runs.js";
 import { scheduleCommand } from "./schedule.js";
 import { compactCommand, modelCommand, newCommand, resumeCommand, sessionsCommand } from "./sessions.js";
 
@@ -31,6 +31,7 @@ export const COMMANDS: readonly Command[] = [
   repairCommand,
   bgCommand,
   runsCommand,
+  logsCommand,
   applyCommand,
   discardCommand,
   scheduleCommand,

@@ -1,10 +1,15 @@
-import type { StartOptions, StartResult } from "@handrail/bg-isolation";
-import { describeApply, describeStart } from "../background/report.js";
-import { oneLine, shorten } from "../wording.js";
+import { buffer } from "node:stream/consumers";
+import { stripVTControlCharacters } from "node:util";
+import type { StartResult } from "@handrail/bg-isolation";
+import { describeApply } from "../background/describe-apply.js";
+import { describeRun, describeStart } from "../background/report.js";
+import { count, oneLine, shorten } from "../wording.js";
 import { takeOptions, takeWord } from "./arguments.js";
 import { type Command, type CommandResult, failed, ok } from "./command.js";
+import { settingsOf, takeFlags } from "./run-options.js";
 
 const MOST_LISTED = 20;
+const MOST_OF_A_LOG = 3500;
 
 const CANCELLED = {
   cancelled: "is cancelled. What it had done is kept",
@@ -15,21 +20,19 @@ const CANCELLED = {
 
 export const bgCommand: Command = {
   name: "bg",
-  usage: "[--isolation worktree|none] TASK",
+  usage: '[--isolation worktree|none] [--setup "COMMAND"] TASK',
   description: "Do a task in the background, where commands run without asking",
   async run(argument, { agent, conversation: { origin }, signal }) {
-    const [{ isolation }, task] = takeOptions(argument, "isolation");
+    const [options, task] = takeOptions(argument, "isolation", "setup");
     if (!task) return failed("Give a task: /bg TASK");
-    return reportStart(
-      await agent.fleet.start({ task, isolation: isolationOf(isolation), meta: { origin }, signal }),
-    );
+    return reportStart(await agent.fleet.start({ task, ...settingsOf(options), meta: { origin }, signal }));
   },
 };
 
 export const runsCommand: Command = {
   name: "runs",
   usage: "[cancel RUN | resume RUN]",
-  description: "List the background runs, or cancel or resume one",
+  description: "List the checkout's background runs, or cancel or resume one",
   async run(argument, { agent: { fleet }, signal }) {
     const [verb, run] = takeWord(argument);
     if (verb === "resume") return reportStart(await fleet.resume(await fleet.find(run), signal));
@@ -39,9 +42,7 @@ export const runsCommand: Command = {
     }
     if (verb) return failed(`/runs takes "cancel RUN" or "resume RUN", not "${verb}".`);
 
-    const runs = (await fleet.runs.list())
-      .filter(({ discarded }) => !discarded)
-      .sort((a, b) => a.createdAt - b.createdAt);
+    const runs = (await fleet.runs.list({ checkout: true })).filter(({ discarded }) => !discarded);
     const lines = runs.slice(-MOST_LISTED).map(({ runId, status, task, canApply, applied }) => {
       const work = applied
         ? ", applied"
@@ -58,15 +59,47 @@ export const runsCommand: Command = {
   },
 };
 
+export const logsCommand: Command = {
+  name: "logs",
+  usage: "RUN",
+  description: "Show the end of a background run's log",
+  async run(argument, { agent: { fleet }, signal }) {
+    const runId = await fleet.find(argument);
+    const run = (await fleet.runs.list({ checkout: true })).find((each) => each.runId === runId);
+    const log = stripVTControlCharacters(
+      (await buffer(fleet.runs.log(runId, { signal }))).toString(),
+    ).trimEnd();
+    if (log === "") return ok(`Run ${runId} has no log.`, run && describeRun(run));
+    if (log.length <= MOST_OF_A_LOG) return ok(log);
+    // It is cut at a line, so that no part of a key is left for redaction to miss.
+    return ok(`(For all of it: handrail logs ${runId})`, log.slice(-MOST_OF_A_LOG).replace(/^.*\n?/, ""));
+  },
+};
+
 export const applyCommand: Command = {
   name: "apply",
-  usage: "RUN",
+  usage: "RUN [--skip-conflicts] [--markers]",
   description: "Merge a background run's work into your files",
   async run(argument, { agent: { fleet }, conversation, signal }) {
-    const runId = await fleet.find(argument);
+    const [flags, run] = takeFlags(argument, "skip-conflicts", "markers");
+    const runId = await fleet.find(run);
+    const options = {
+      skipConflicts: flags.has("skip-conflicts"),
+      markers: flags.has("markers"),
+      explain: true,
+    };
     await conversation.guard.checkpoint();
-    const result = await conversation.executor.step(() => fleet.runs.apply(runId, { signal }), { signal });
+    const result = await conversation.executor.step(() => fleet.runs.apply(runId, { ...options, signal }), {
+      signal,
+    });
     const { ok: succeeded, text } = describeApply(result);
+    if (result.status === "conflict") {
+      return failed(
+        text,
+        `To apply the other files: /apply ${runId} --skip-conflicts`,
+        `To get both versions in the file: /apply ${runId} --markers`,
+      );
+    }
     if (result.status !== "applied") return succeeded ? ok(text) : failed(text);
     await conversation.tell(`The person applied background run ${runId}. ${text}`);
     return ok(text, "/commit and /undo now cover it.");
@@ -75,20 +108,23 @@ export const applyCommand: Command = {
 
 export const discardCommand: Command = {
   name: "discard",
-  usage: "RUN",
-  description: "Delete a background run's work",
+  usage: "RUN | --applied",
+  description: "Delete a background run's work, or that of all applied runs",
   async run(argument, { agent: { fleet }, signal }) {
-    const runId = await fleet.find(argument);
+    const [flags, run] = takeFlags(argument, "applied");
+    if (flags.has("applied")) {
+      if (run) return failed("Give either a run or --applied.");
+      const { discarded, kept } = await fleet.runs.discardApplied({ signal });
+      return ok(
+        `Discarded ${count(discarded.length, "applied run")}.`,
+        ...kept.map(({ runId, reason }) => `Kept ${runId}. ${reason}`),
+      );
+    }
+    const runId = await fleet.find(run);
     const result = await fleet.runs.discard(runId, { signal });
     return result.status === "refused" ? failed(result.reason) : ok(`Discarded run ${runId}.`);
   },
 };
-
-export function isolationOf(values: string[]): StartOptions["isolation"] {
-  const value = values.at(-1) ?? "auto";
-  if (value === "auto" || value === "worktree" || value === "none") return value;
-  throw new Error(`--isolation takes auto, worktree or none, not "${value}".`);
-}
 
 function reportStart(result: StartResult): CommandResult {
   return result.status === "started" ? ok(describeStart(result)) : failed(result.error);

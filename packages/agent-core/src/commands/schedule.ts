@@ -3,14 +3,14 @@ import { durationMs } from "../background/interval.js";
 import { describeSchedule } from "../background/report.js";
 import { takeOptions, takeWord } from "./arguments.js";
 import { type Command, failed, ok } from "./command.js";
-import { isolationOf } from "./runs.js";
+import { settingsOf } from "./run-options.js";
 
 const FORMS = `Write one of:
 /schedule every 30m TASK
 /schedule at 2030-01-31T09:00 TASK
 /schedule cron "0 9 * * 1-5" TASK
 /schedule cancel ID
-Before every, at or cron you can put --tz ZONE and --isolation worktree|none.`;
+Before every, at or cron you can put --tz ZONE, --isolation worktree|none and --setup "COMMAND".`;
 
 const RULES = new Map<string, (value: string) => When>([
   ["every", (value) => ({ everyMs: durationMs(value) })],
@@ -29,7 +29,7 @@ export const scheduleCommand: Command = {
         ? ok(...schedules.map(describeSchedule))
         : ok("There are no schedules.", FORMS);
     }
-    const [{ tz, isolation }, rest] = takeOptions(argument, "tz", "isolation");
+    const [{ tz, ...options }, rest] = takeOptions(argument, "tz", "isolation", "setup");
     const [verb, afterVerb] = takeWord(rest);
     const [value, task] = takeWord(afterVerb);
     if (verb === "cancel" && value) {
@@ -44,7 +44,7 @@ export const scheduleCommand: Command = {
         task,
         when,
         timeZone: tz.at(-1),
-        isolation: isolationOf(isolation),
+        ...settingsOf(options),
         meta: { origin },
       }),
     );
