@@ -1,5 +1,5 @@
 import { checkPath } from "@handrail/basics";
-import { joinPath } from "./disk/paths.js";
+import { joinPath, toSystem } from "./disk/paths.js";
 import { type Place, placesOf, submodulePlaces } from "./effects/places.js";
 import type { CommandEffect, EffectOptions, GitEffect } from "./effects/types.js";
 import { effectsOf, type Facts } from "./effects/verbs.js";
@@ -34,7 +34,7 @@ function placed(
   sure: boolean,
 ): CommandEffect {
   const widened = !exact && "pathspecs" in effect ? { ...effect, pathspecs: [] } : effect;
-  return { ...widened, operation, folder, certain: sure && exact };
+  return { ...widened, operation, folder: toSystem(folder), certain: sure && exact };
 }
 
 async function ofGit(
@@ -70,10 +70,12 @@ async function ofFile(
   const { entry, path: source } = await disk.find(path, false);
   if (entry.source !== source) return [];
   const to = destination && (await disk.find(destination)).path;
-  const copy: CommandEffect[] = to ? [{ type: "copy", operation, path: source, destination: to }] : [];
+  const copy: CommandEffect[] = to
+    ? [{ type: "copy", operation, path: toSystem(source), destination: toSystem(to) }]
+    : [];
   return operation === "cp" || operation === "ln"
     ? copy
-    : [...copy, { type: "remove", operation, path: source }];
+    : [...copy, { type: "remove", operation, path: toSystem(source) }];
 }
 
 async function effectsOfSighting(

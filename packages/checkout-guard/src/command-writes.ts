@@ -1,10 +1,11 @@
+import { toSystem } from "./disk/paths.js";
 import { inspect } from "./inspect.js";
 import { isExact } from "./model/text.js";
-import type { CommandContext, CommandWrites } from "./types.js";
+import type { CommandContext, CommandWrites, WritesOptions } from "./types.js";
 import { WriteLog } from "./writes/log.js";
 
-async function walkForWrites(command: string, context: CommandContext, searches = false): Promise<WriteLog> {
-  const writes = new WriteLog(searches);
+async function walkForWrites(command: string, context: WritesOptions, searches = false): Promise<WriteLog> {
+  const writes = new WriteLog(searches, context?.check ?? false);
   await inspect(
     command,
     context,
@@ -19,15 +20,19 @@ async function walkForWrites(command: string, context: CommandContext, searches 
 }
 
 /** Says what a shell command can write, without running any of it. When in doubt, that is "anything". */
-export async function commandWrites(command: string, context: CommandContext): Promise<CommandWrites> {
+export async function commandWrites(command: string, context: WritesOptions): Promise<CommandWrites> {
   const { kind, paths, named } = await walkForWrites(command, context);
   const others = [...named].filter((path) => !paths.has(path));
-  return { kind, paths: [...paths].sort(), ...(others.length > 0 && { mentions: others.sort() }) };
+  return {
+    kind,
+    paths: [...paths].map(toSystem).sort(),
+    ...(others.length > 0 && { named: others.map(toSystem).sort() }),
+  };
 }
 
 /** Where a shell command may write: its known targets, and each folder in which it runs a program with unknown ones. */
 export async function commandFolders(command: string, context: CommandContext): Promise<string[]> {
   const { folders, paths } = await walkForWrites(command, context);
   const known = [...folders].map((folder) => (isExact(folder) ? folder : context.cwd));
-  return [...new Set([...known, ...paths])];
+  return [...new Set([...known, ...paths].map(toSystem))];
 }

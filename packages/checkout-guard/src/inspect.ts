@@ -1,8 +1,10 @@
-import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { checkPath, demand } from "@handrail/basics";
+import { checkChoice, checkPath, demand } from "@handrail/basics";
+import { readingsOf } from "./dialects/readings.js";
 import { Disk } from "./disk/disk.js";
 import { MAX_TEXT_BYTES } from "./disk/entries.js";
+import { fromCaller, ON_WINDOWS } from "./disk/paths.js";
+import { asInGitBash } from "./disk/windows.js";
 import { GitConfig } from "./git/config.js";
 import type { Scope, Sighting } from "./model/scope.js";
 import { initialState, type State } from "./model/state.js";
@@ -33,9 +35,11 @@ export async function inspect<Answer>(
 ): Promise<Answer | undefined> {
   demand(typeof command === "string", "command", "a string", command);
   checkPath("cwd", context?.cwd);
-  const { env = process.env, signal } = context;
+  checkChoice("shell", context.shell, ["bash", "powershell", "cmd"]);
+  const { signal } = context;
+  const env = ON_WINDOWS ? asInGitBash(context.env ?? process.env) : (context.env ?? process.env);
   signal?.throwIfAborted();
-  const cwd = resolve(context.cwd);
+  const cwd = fromCaller(context.cwd);
   const trail = new Trail();
   const disk = new Disk(trail, {
     cwd,
@@ -74,7 +78,10 @@ export async function inspect<Answer>(
 
   trail.addSource(command);
   try {
-    await inSubshell(initialState(cwd, env), scope, (state) => walkText(command, state, scope));
+    for (const text of readingsOf(command, context.shell, ON_WINDOWS)) {
+      trail.addSource(text);
+      await inSubshell(initialState(cwd, env), scope, (state) => walkText(text, state, scope));
+    }
   } catch (error) {
     // The parser recurses without a limit of its own on some syntax, such as arithmetic.
     if (!(error instanceof RangeError) || error === signal?.reason) throw error;

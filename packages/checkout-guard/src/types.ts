@@ -6,6 +6,8 @@ export interface CommandContext {
   cwd: string;
   /** The shell's whole environment. Default: ours. */
   env?: NodeJS.ProcessEnv;
+  /** The command's language. Default: bash; on Windows, bash or PowerShell, as the text suggests. */
+  shell?: "bash" | "powershell" | "cmd";
   /** Looks up aliases. With one given, the guard loads no code after it is imported. */
   git?: GitRunner;
   /** Stops the check, which then rejects with the signal's reason. */
@@ -27,6 +29,12 @@ export interface CommitOptions extends CommandContext {
 /** Whether a command may run. `root` is one of `protectedRoots`; `message` is written for a model. */
 export type Verdict = { blocked: false } | { blocked: true; root: string; message: string };
 
+/** Where a command would run, and what the caller knows of it. */
+export interface WritesOptions extends CommandContext {
+  /** It is the project's own test command, so a program in it that is not known counts as a check. */
+  check?: boolean;
+}
+
 /** What a command can write. */
 export interface CommandWrites {
   /**
@@ -37,5 +45,5 @@ export interface CommandWrites {
   /** The files and folders that it is known to write, of whatever kind it is. They are absolute, and need not exist. */
   paths: string[];
   /** Existing files and folders that it hands to a program that we do not know, which may write them or only read them. */
-  mentions?: string[];
+  named?: string[];
 }

@@ -1,7 +1,6 @@
-import { resolve } from "node:path";
 import { checkPath } from "@handrail/basics";
 import { checkoutAt, gitDirOf } from "./disk/checkouts.js";
-import { isSame } from "./disk/paths.js";
+import { fromCaller, isSame } from "./disk/paths.js";
 import { inspect } from "./inspect.js";
 import type { Sighting } from "./model/scope.js";
 import { UNKNOWN } from "./model/text.js";
@@ -33,7 +32,7 @@ async function commitsIn(checkout: string, sighting: Sighting, evidence: Evidenc
  */
 export async function wouldCommit(command: string, options: CommitOptions): Promise<boolean> {
   checkPath("checkout", options?.checkout);
-  const checkout = resolve(options.checkout);
+  const checkout = fromCaller(options.checkout);
   const judge = async (sighting: Sighting, evidence: Evidence): Promise<true | undefined> =>
     (await commitsIn(checkout, sighting, evidence)) || undefined;
   return (await inspect(command, options, judge)) ?? false;

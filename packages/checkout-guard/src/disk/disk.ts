@@ -1,8 +1,9 @@
+import { delimiter } from "node:path";
 import { basename, dirname } from "node:path/posix";
 import { UNKNOWN } from "../model/text.js";
 import type { Trail } from "../model/trail.js";
-import { attach, type Entry, loadEntry, loadNames, loadText } from "./entries.js";
-import { joinPath } from "./paths.js";
+import { attach, type Entry, isOneEntry, loadEntry, loadNames, loadText, otherSpelling } from "./entries.js";
+import { joinPath, toWalk } from "./paths.js";
 
 /** Where a path leads. If nothing is there, `path` is where it would be made. */
 interface Place {
@@ -61,9 +62,8 @@ export class Disk {
 
   /** Whether git, looking upwards for a repository, stops before this folder. */
   isCeiling(folder: string): boolean {
-    return (
-      this.#given.ceilings?.split(":").some((ceiling) => ceiling.replace(/(?<=.)\/$/, "") === folder) ?? false
-    );
+    const ceilings = this.#given.ceilings?.split(delimiter) ?? [];
+    return ceilings.some((ceiling) => toWalk(ceiling).replace(/(?<=.)\/$/, "") === folder);
   }
 
   /** Follows an absolute path through `..` and symlinks; through a last one only with `follow`. */
@@ -86,6 +86,9 @@ export class Disk {
       broken ||= parent.entry.kind !== "folder";
       if (name === "..") places.pop();
       if (name === "" || name === "." || name === "..") continue;
+      // On a disk that ignores case, each entry keeps the spelling in which it was first met.
+      const other = parent.entry.children?.has(name) ? undefined : otherSpelling(parent.entry, name);
+      if (other !== undefined && (await isOneEntry(parent.entry, name, other))) name = other;
       const entry = parent.entry.children?.get(name) ?? (await this.#child(parent.entry, name, pending));
       if (entry.kind === "link" && entry.text && (follow || pending.length > 0) && links++ < MAX_LINKS) {
         if (entry.text.startsWith("/")) places.length = 0;
@@ -153,7 +156,11 @@ export class Disk {
   copyOf(entry: Entry): Entry {
     this.#trail.spend(1);
     const children = this.#trail.exhausted ? [] : [...(entry.children ?? [])];
-    return { ...entry, children: new Map(children.map(([name, child]) => [name, this.copyOf(child)])) };
+    return {
+      ...entry,
+      spellings: new Map(entry.spellings),
+      children: new Map(children.map(([name, child]) => [name, this.copyOf(child)])),
+    };
   }
 
   get #doubts(): boolean {

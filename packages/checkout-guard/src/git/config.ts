@@ -2,7 +2,7 @@ import { dirname } from "node:path/posix";
 import type { GitRunner } from "@handrail/git-runner";
 import { checkoutAt, commonDirOf, settingsIn } from "../disk/checkouts.js";
 import type { Disk } from "../disk/disk.js";
-import { joinPath } from "../disk/paths.js";
+import { joinPath, toSystem } from "../disk/paths.js";
 import type { State } from "../model/state.js";
 import { UNKNOWN } from "../model/text.js";
 import { exportedValue } from "../model/variables.js";
@@ -25,6 +25,10 @@ const MAX_LOOKUPS = 32;
 const LOOKUP_TIMEOUT_MS = 10_000;
 
 type Aliases = Map<string, { text: string; local: boolean }>;
+
+function toSystemValue(value: string | undefined): string | undefined {
+  return value && toSystem(value);
+}
 
 function parseAliases(output: string): Aliases {
   const entries = [...output.matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)];
@@ -59,10 +63,16 @@ export class GitConfig {
     const key = `alias.${name.toLowerCase()}`;
     const own = settingOf(state, key) ?? this.#written.get(`${await this.#repository(state)}:${key}`);
     if (own !== undefined) return own;
-    const env = Object.fromEntries(CONFIG_VARIABLES.map((each) => [each, exportedValue(state, each)]));
+    const env = Object.fromEntries(
+      CONFIG_VARIABLES.map((each) => [each, toSystemValue(exportedValue(state, each))]),
+    );
     const named = pathVariable(state, "GIT_DIR");
     const gitDir = named && (await this.#disk.find(named)).entry.source;
-    const args = ["-C", await this.#existingFolder(state.cwd), ...(gitDir ? ["--git-dir", gitDir] : [])];
+    const args = [
+      "-C",
+      toSystem(await this.#existingFolder(state.cwd)),
+      ...(gitDir ? ["--git-dir", toSystem(gitDir)] : []),
+    ];
     const id = JSON.stringify([args, env]);
     if (!this.#aliases.has(id) && this.#aliases.size < MAX_LOOKUPS)
       this.#aliases.set(id, await this.#ask(args, env));

@@ -1,5 +1,6 @@
 import { basename } from "node:path/posix";
-import { isWithin, joinPath } from "../disk/paths.js";
+import { WINDOWS_SHELLS } from "../dialects/readings.js";
+import { isWithin, joinPath, toWalk } from "../disk/paths.js";
 import { parseGitCall } from "../git/call.js";
 import { git } from "../git/run.js";
 import { isVerb } from "../git/verbs.js";
@@ -34,6 +35,7 @@ const RUNNERS = new Map<string, Program>(
     ...DECLARATION_BUILTINS,
     ...FLOW_BUILTINS,
     ...READERS,
+    ...WINDOWS_SHELLS,
     ...WRAPPER_PROGRAMS,
   }),
 );
@@ -56,8 +58,9 @@ function addedToPath(state: State): string[] {
 }
 
 async function dispatch(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
-  const [path, ...args] = argv;
-  if (path === undefined) return ended(state, "ok");
+  const [program, ...args] = argv;
+  if (program === undefined) return ended(state, "ok");
+  const path = toWalk(program);
   const name = programName(path);
   const hasFolder = path.includes("/");
   // `./scripts/test` is not the `test` that we know, but `/usr/bin/env` is `env`.

@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { inert } from "@handrail/basics";
 import type { Sighting } from "../model/scope.js";
 import { quote } from "../model/text.js";
@@ -20,6 +20,11 @@ const INSTEAD = new Map([
 /** Keeps a piece of the command short, and free of anything that a terminal would act on. */
 function printable(text: string): string {
   return inert(text.slice(0, MAX_QUOTED).replace(/[\t\n\ufffe\uffff]/g, "…"), () => "…");
+}
+
+/** A path as a word of a command. With forward slashes, both Git Bash and PowerShell take it. */
+function word(path: string): string {
+  return quote(path.replaceAll(sep, "/"));
 }
 
 function explain(sighting: Harm, root: string, certain: boolean): string {
@@ -43,10 +48,10 @@ function explain(sighting: Harm, root: string, certain: boolean): string {
 /** Tells a model why its command was not run, and what to run instead. */
 export function blockMessage(sighting: Harm, given: string, certain: boolean): string {
   const root = resolve(given);
-  const scratch = quote(join(tmpdir(), `${basename(root)}-${Math.random().toString(36).slice(2, 8)}`));
+  const scratch = word(join(tmpdir(), `${basename(root)}-${Math.random().toString(36).slice(2, 8)}`));
   return [
     `Blocked: ${explain(sighting, root, certain)}`,
     "To work on other revisions, make a separate checkout (it starts from HEAD, without uncommitted changes):",
-    `  cd ${quote(root)} && git worktree add --detach ${scratch} && cd ${scratch}`,
+    `  cd ${word(root)} && git worktree add --detach ${scratch} && cd ${scratch}`,
   ].join("\n");
 }

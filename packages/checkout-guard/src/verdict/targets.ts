@@ -1,7 +1,7 @@
-import { basename, dirname, relative, resolve } from "node:path/posix";
+import { basename, dirname, relative } from "node:path/posix";
 import { checkoutAt, commonDirOf, withSuperprojects } from "../disk/checkouts.js";
 import type { Disk } from "../disk/disk.js";
-import { isSame, isWithin, joinPath } from "../disk/paths.js";
+import { fromCaller, isSame, isWithin, joinPath, toWalk } from "../disk/paths.js";
 import type { Action } from "../model/scope.js";
 import { UNKNOWN } from "../model/text.js";
 import type { Trail } from "../model/trail.js";
@@ -63,13 +63,13 @@ export async function isPlausible(
   words: readonly string[] = [],
 ): Promise<boolean> {
   const { cwd, home = "~", disk, trail } = evidence;
-  const root = await resolved(disk, resolve(given));
+  const root = await resolved(disk, fromCaller(given));
   const leads = new Set([cwd]);
   for (const mention of [...trail.mentions, { cwd, words }]) {
     trail.spend((1 + mention.words.length) / 8);
     leads.add(mention.cwd);
-    for (const word of mention.words) {
-      if (word.split("/").includes(basename(root))) return true;
+    for (const word of mention.words.map(toWalk)) {
+      if (word.split("/").some((name) => isSame(name, basename(root)))) return true;
       const path = word
         .slice(word.lastIndexOf("=") + 1)
         .replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
@@ -89,7 +89,7 @@ export async function affects(
 ): Promise<"yes" | "maybe" | "no"> {
   const { disk } = evidence;
   const { path } = action;
-  const root = await resolved(disk, resolve(given));
+  const root = await resolved(disk, fromCaller(given));
   const gap = path.indexOf(UNKNOWN);
   if (gap < 0 || (await disk.kindOf(path)) === "folder")
     return (await hits(root, action, disk)) ? "yes" : "no";

@@ -70,7 +70,7 @@ const CHECKS: Record<string, Check> = {
 
 /** The arguments with which the checks of any language rewrite sources or snapshots, or start a project. */
 const FIX_FLAG =
-  /^--?(?!no-|fix-dry-run|fixtures)([\w-]*-)?(fix|write|apply|update|bless|accept|auto-?correct|auto-gen|in-place|regen|init\b|inline-snapshot)/i;
+  /^--?(?!-|no-|fix-dry-run|fixtures)([\w-]*-)?(fix|write|apply|update|bless|accept|auto-?correct|auto-gen|in-place|regen|init\b|inline-snapshot)/i;
 const FIX_VARIABLE = /UPDATE|BLESS|OVERWRITE|REGEN|FIX$/i;
 const CHECKING_TASK =
   /(^|[^a-z])(tests?|spec|e2e|unit|lint|check|typecheck|types|tsc|vet|verify|build|compile|assemble|package|all|ci|coverage|clean|py\d+)($|[^a-z])/;

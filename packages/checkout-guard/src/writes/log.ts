@@ -19,8 +19,12 @@ export class WriteLog {
   /** A target was partly unknown. */
   missedTarget = false;
 
-  /** With `searches`, each `find` is really carried out, which a command that only reads should not pay for. */
-  constructor(readonly searches: boolean) {}
+  constructor(
+    /** Each `find` is really carried out, which a command that only reads should not pay for. */
+    readonly searches: boolean,
+    /** The caller knows that the command is a check, so a program that we do not know is part of it. */
+    readonly isCheck: boolean,
+  ) {}
 
   /** Notes that a program in `cwd` may write more than the listed paths. */
   widen(kind: Kind, cwd: string): void {

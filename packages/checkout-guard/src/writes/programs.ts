@@ -52,7 +52,8 @@ async function writesOf(name: string, own: boolean, run: Run): Promise<Writes> {
   }
   if (isCheck(name, args, state)) return CHECK;
   const rule = own ? undefined : RULES.get(name);
-  if (!rule) return fixes(name, run);
+  const mayFix = FORMATTER.test(name) || args.includes("-u") || asksToFix(args, state);
+  if (!rule) return run.scope.writes?.isCheck && !mayFix ? CHECK : fixes(name, run);
   const options = parseOptions(args, rule.syntax ?? "");
   return rule.unless && hasAny(options, rule.unless) ? ANYTHING : rule.writes(options, run);
 }
