@@ -1,4 +1,4 @@
-import { checkCallback, demand, fault } from "@handrail/basics";
+import { checkCallback, demand } from "@handrail/basics";
 import type { ToolGuard } from "./tool-guard.js";
 import type { Refusal, ToolCall } from "./types.js";
 
@@ -29,14 +29,18 @@ async function finalValue(result: unknown): Promise<unknown> {
   return last;
 }
 
+/** A tool's result with what the model must be told, in as nearly the same shape as can be. */
+function withNotices(value: unknown, notices: string[]): unknown {
+  if (typeof value === "string") return [value, ...notices].join("\n");
+  return typeof value === "object" && !Array.isArray(value) ? { ...value, notices } : { value, notices };
+}
+
 function guarded(execute: Execute, guard: ToolGuard, describe: (input: unknown) => ToolCall): Execute {
   return async (input, options) => {
     const action = (): Promise<unknown> => finalValue(execute(input, options));
     const result = await guard.run(describe(input), action, { signal: options?.abortSignal });
     if (result.status === "refused") throw new ToolRefusedError(result);
-    // With no discard agreed to, the only notice is that the repository is gone.
-    if (result.notices.length > 0) throw fault("REPOSITORY_REMOVED", result.notices.join("\n"));
-    return result.value;
+    return result.notices.length > 0 ? withNotices(result.value, result.notices) : result.value;
   };
 }
 

@@ -4,6 +4,7 @@ export { ToolGuard } from "./tool-guard.js";
 export type {
   Advice,
   AfterOptions,
+  BeforeOptions,
   CallOptions,
   CheckOptions,
   Decision,

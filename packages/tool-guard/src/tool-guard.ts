@@ -7,6 +7,7 @@ import { judge, loadAll } from "./refuse/judge.js";
 import { checkCall, readSettings, type Settings } from "./settings.js";
 import type {
   AfterOptions,
+  BeforeOptions,
   CheckOptions,
   Decision,
   Refusal,
@@ -34,7 +35,7 @@ export class ToolGuard {
   }
 
   /** Starts a turn, which is what one undo takes back. `label` is its prompt. Runs no git. */
-  async startTurn(label?: string): Promise<void> {
+  async startTurn(label?: string, _options: { assistant?: string } = {}): Promise<void> {
     demand(label === undefined || typeof label === "string", "label", "a string", label);
     if (await findCheckout(this.#settings.cwd)) await (await this.commitGuard()).checkpoint();
   }
@@ -47,7 +48,7 @@ export class ToolGuard {
   }
 
   /** Decides whether a call may run, and if so opens its step. Never waits for another step. */
-  async before(call: ToolCall & { id: string }, options: CheckOptions = {}): Promise<Decision> {
+  async before(call: ToolCall & { id: string }, options: BeforeOptions = {}): Promise<Decision> {
     checkCall(call, true);
     const admitted = await this.#admit(call, options);
     if ("status" in admitted) return admitted;

@@ -43,6 +43,8 @@ export interface ToolCall {
   /** Pairs `before` with `after`. */
   id?: string;
   command?: string;
+  /** The command is the project's own test command, so it is a check even if its programs are not known. */
+  check?: boolean;
   /** Where the command starts, which may lie outside the workspace. Default: the workspace. */
   cwd?: string;
   /** Absolute, or relative to the workspace. Those outside it are not recorded. */
@@ -55,16 +57,24 @@ export interface CallOptions {
   timeoutMs?: number;
 }
 
-/** Options of `check` and `before`. */
+/** Options of `check`. */
 export interface CheckOptions extends CallOptions {
   /** The `paths` of a "discard" refusal, once the person has agreed. With more at stake by now, it is refused again. */
   discard?: readonly string[];
+}
+
+/** Options of `before`. */
+export interface BeforeOptions extends CheckOptions {
+  /** The next turn does not give the step up, as for a sub-agent in the background. */
+  outlivesTurn?: boolean;
 }
 
 /** Options of `run`. */
 export interface RunOptions extends CheckOptions {
   /** Gets the report, also when the action throws. */
   onFinished?: (report: Report) => void;
+  /** The agent's commands that run on in the background, such as a dev server, whose output files are not this step's. */
+  alongside?: readonly string[];
   /** Called when the step has to wait for another, with whose it is. */
   onWait?: (holder: { id: string; doing: string; since: number }) => void;
 }

@@ -4,7 +4,7 @@ import type { Settings } from "../settings.js";
 import type { AfterOptions, CallOptions, Report, RunOptions, ToolCall } from "../types.js";
 import { type CallNote, digest, leaveNote, takeNote } from "./notes.js";
 import { isRemoved, noticesOf } from "./notices.js";
-import { placeIn, type Step, stepFor, writesOf } from "./step.js";
+import { besides, placeIn, type Step, stepFor, writesOf } from "./step.js";
 
 /** A call that may go ahead. */
 export interface Admitted {
@@ -74,7 +74,7 @@ export async function runStep<Value>(
   action: () => Value | Promise<Value>,
   { step, discarded }: Admitted,
   settings: Settings,
-  { onFinished, discard: _, ...options }: RunOptions,
+  { onFinished, discard: _, alongside = [], ...options }: RunOptions,
 ): Promise<Report & { value: Value }> {
   const report: Report = { changed: [], notices: [] };
   const checkout = step && (await findCheckout(settings.cwd));
@@ -90,11 +90,13 @@ export async function runStep<Value>(
       report.changed = paths;
     };
     const guard = await settings.commitGuard();
-    const value = await guard.track(start, { ...options, ...step, onChanged }).catch(async (error) => {
-      // Without a repository the step cannot be recorded. The notice says so, and the action's outcome stands.
-      if (running && (await isRemoved(note))) return running;
-      throw error;
-    });
+    const value = await guard
+      .track(start, { ...options, ...(await besides(step, alongside, settings)), onChanged })
+      .catch(async (error) => {
+        // Without a repository the step cannot be recorded. The notice says so, and the action's outcome stands.
+        if (running && (await isRemoved(note))) return running;
+        throw error;
+      });
     return Object.assign(report, { value });
   } finally {
     if (note && running) report.notices = await noticesOf(note, report.changed, settings);

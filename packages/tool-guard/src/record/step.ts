@@ -8,6 +8,7 @@ import type { CallOptions, ToolCall } from "../types.js";
 export interface Step {
   paths?: string[];
   writes?: CommandWrites;
+  alongside?: { paths: string[] };
   command?: string;
 }
 
@@ -18,13 +19,13 @@ export function isRead({ kind, paths }: CommandWrites): boolean {
 
 /** What the call's command can write, if it has one. */
 export async function writesOf(
-  { command, cwd = "." }: ToolCall,
+  { command, cwd = ".", check }: ToolCall,
   settings: Settings,
   { signal }: CallOptions,
 ): Promise<CommandWrites | undefined> {
   if (command === undefined) return undefined;
   const { commandWrites } = await import("@handrail/checkout-guard");
-  return commandWrites(command, { cwd: resolve(settings.cwd, cwd), env: settings.env, signal });
+  return commandWrites(command, { cwd: resolve(settings.cwd, cwd), env: settings.env, check, signal });
 }
 
 /** Where a path leads in the workspace. Undefined outside it, and in `.git`, which holds nobody's lines. */
@@ -51,4 +52,11 @@ export async function stepFor(
   const reaches = (path: string): boolean =>
     isInside(path, workspace) || pathWithin(workspace, path)?.split("/").includes(".git") === false;
   return writes.paths.some(reaches) ? { writes, command } : undefined;
+}
+
+/** A step that is told what the agent's background commands are known to write meanwhile. */
+export async function besides(step: Step, commands: readonly string[], settings: Settings): Promise<Step> {
+  if (!step.writes || commands.length === 0) return step;
+  const others = await Promise.all(commands.map((command) => writesOf({ command }, settings, {})));
+  return { ...step, alongside: { paths: others.flatMap((writes) => writes?.paths ?? []) } };
 }
