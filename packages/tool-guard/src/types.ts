@@ -31,7 +31,10 @@ export interface ToolGuardOptions {
   protectedRoots?: readonly (string | ProtectedRoot)[];
   /** Refuses nothing. */
   recordOnly?: boolean;
-  /** `cwd` is a background run's worktree, which shares the person's stash. Default: if it is on a `handrail/` branch. */
+  /**
+   * `cwd` is a background run's worktree, which shares the person's stash. Default: if it is a linked worktree in
+   * Handrail's state folder, or `handrail bg` started the agent in it.
+   */
   inRun?: boolean;
   advice?: Advice;
   /** The environment of the agent's shell. Default: ours. */

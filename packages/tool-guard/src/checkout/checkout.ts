@@ -97,11 +97,6 @@ export class Checkout implements CheckoutFolders {
     );
   }
 
-  /** The branch that is checked out, if one is. */
-  async branch(): Promise<string | undefined> {
-    return (await this.#ask(["symbolic-ref", "-q", "--short", "HEAD"], this.root, [1]))[0]?.trim();
-  }
-
   /** Pathspecs that git rejects here may still mean something to the command, so they then stand for everything. */
   async #match(args: string[], folder: string, pathspecs: readonly string[]): Promise<string[]> {
     if (pathspecs.length === 0) return this.#ask(args);

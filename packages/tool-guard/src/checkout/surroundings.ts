@@ -1,12 +1,9 @@
 import { join } from "node:path";
-import { findCheckout } from "@handrail/basics";
+import { findCheckout, isInside, realPath, stateFolder } from "@handrail/basics";
 import { isMadeSinceStart } from "../record/notes.js";
 import type { Settings } from "../settings.js";
 import type { CallOptions } from "../types.js";
 import { Checkout } from "./checkout.js";
-
-/** How the branch of a background run's worktree starts. */
-const RUN_BRANCH = "handrail/";
 
 /** The checkouts around an agent, and what each is to it, for the length of one decision. */
 export class Surroundings {
@@ -53,9 +50,8 @@ export class Surroundings {
   async sharesStashWithRun({ commonDir }: Checkout): Promise<boolean> {
     const own = await this.checkoutAt(this.workspace);
     if (own?.commonDir !== commonDir) return false;
-    return (
-      this.settings.inRun ??
-      (own.gitDir !== commonDir && ((await own.branch())?.startsWith(RUN_BRANCH) ?? false))
-    );
+    const { inRun, env = process.env } = this.settings;
+    if (inRun !== undefined || own.gitDir === commonDir) return inRun ?? false;
+    return Boolean(env.HANDRAIL_RUN) || isInside(await realPath(stateFolder()), own.root);
   }
 }

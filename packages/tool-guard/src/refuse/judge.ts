@@ -8,6 +8,7 @@ export async function loadAll(): Promise<void> {
   await Promise.all([
     import("@handrail/checkout-guard"),
     import("@handrail/commit-guard"),
+    import("@handrail/git-runner"),
     import("./weigh.js"),
   ]);
 }

@@ -18,6 +18,7 @@ interface Entry {
 /** A repository's stash as a command would leave it, step by step. */
 export class Stash {
   #entries: Entry[] | undefined;
+  #hasPushedNothing = false;
 
   constructor(
     readonly checkout: Checkout,
@@ -59,7 +60,10 @@ export class Stash {
   ): Promise<undefined> {
     const isTaken = (file: { untracked: boolean }): boolean => untracked || !file.untracked;
     // With nothing to stash git makes no entry, and the next `drop` takes the one that was there.
-    if (!(await this.checkout.dirty(folder, pathspecs)).some(isTaken)) return undefined;
+    if (!(await this.checkout.dirty(folder, pathspecs)).some(isTaken)) {
+      this.#hasPushedNothing = true;
+      return undefined;
+    }
     const files = (await this.work.in(folder, pathspecs)).filter(isTaken);
     if (certain) this.work.setAside(files);
     const below = certain ? undefined : entries[0];
@@ -83,6 +87,10 @@ export class Stash {
     const persons = taken.filter(({ isPersons }) => isPersons);
     if (!applies && persons.length > 0)
       return { type: "drop-stash", operation, paths: [], entries: persons.map(({ name }) => name) };
+    const { gitDir, commonDir } = this.checkout;
+    // The command means to take back its own entry, and would carry the person's off to another worktree.
+    if (this.#hasPushedNothing && persons.length > 0 && gitDir !== commonDir)
+      return { type: "stash-in-run", operation, paths: [] };
     for (const each of persons) for (const file of await each.work()) this.work.bring(file);
     return undefined;
   }
