@@ -24,6 +24,8 @@ export interface Shell {
 /** Nobody is there to type a password or close an editor. */
 const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
 
+const PLAIN_COMMAND = /^[\w ./:=@-]{1,2000}$/;
+
 const NO_BASH = "\n[There is no bash here, so this ran in /bin/sh. Write POSIX sh.]";
 
 /** This machine's shell. Its commands get `env` without the model keys, the bot token, and `GIT_DIR` and its kin. */
@@ -48,6 +50,8 @@ function runOnWindows(
   options: ShellOptions & { env: NodeJS.ProcessEnv },
 ): Promise<RunResult> {
   if (!bash) throw new Error("Found no bash to run commands in. Install Git for Windows, which brings one.");
+  // bash then becomes the program, and spares a fork, which is slow there.
+  if (PLAIN_COMMAND.test(command)) return runProcess(bash, ["-c", command], options);
   const env = { ...options.env, HANDRAIL_COMMAND: command };
   return runProcess(bash, ["-c", 'eval "unset HANDRAIL_COMMAND; $HANDRAIL_COMMAND"'], { ...options, env });
 }
