@@ -4,7 +4,11 @@ import { isExact } from "./model/text.js";
 import type { CommandContext, CommandWrites, WritesOptions } from "./types.js";
 import { WriteLog } from "./writes/log.js";
 
-async function walkForWrites(command: string, context: WritesOptions, searches = false): Promise<WriteLog> {
+async function walk(
+  command: string,
+  context: WritesOptions,
+  searches?: WriteLog["searches"],
+): Promise<WriteLog> {
   const writes = new WriteLog(searches, context?.check ?? false);
   await inspect(
     command,
@@ -14,9 +18,21 @@ async function walkForWrites(command: string, context: WritesOptions, searches =
     },
     { writes },
   );
-  if (writes.missedTarget && writes.skippedSearch) return walkForWrites(command, context, true);
   if ([...writes.temporary.values()].includes("left")) writes.kind = "anything";
   return writes;
+}
+
+async function walkForWrites(command: string, context: WritesOptions): Promise<WriteLog> {
+  const quick = await walk(command, context);
+  if (!quick.missedTarget || !quick.skippedSearch) return quick;
+  // The real order of a search is the disk's secret, so its files count only if the order makes no difference.
+  const [rising, falling] = await Promise.all([
+    walk(command, context, "rising"),
+    walk(command, context, "falling"),
+  ]);
+  const agree =
+    rising.paths.size === falling.paths.size && [...rising.paths].every((path) => falling.paths.has(path));
+  return agree && rising.kind === falling.kind ? rising : quick;
 }
 
 /** Says what a shell command can write, without running any of it. When in doubt, that is "anything". */

@@ -36,6 +36,7 @@ export class Expander implements WordExpander {
       for (const variant of expandBraces(word)) {
         const separators = variableOf(this.state, "IFS").values[0] ?? " \t\n";
         for (const { text, pattern, wild } of (await this.#expand(variant, separators)).list) {
+          if (wild && this.scope.writes && variableOf(this.state, "GLOBIGNORE").values[0]) args.push(UNKNOWN);
           const paths = wild ? await expandGlob(pattern, this.state.cwd, this.scope.disk) : [];
           args.push(...(paths.length > 0 ? paths : [text]));
         }
@@ -140,7 +141,8 @@ export class Expander implements WordExpander {
 
   #addValues(values: readonly string[], fields: Fields, quoted: boolean, spread: boolean): void {
     const { trail } = this.scope;
-    const joined = trail.exhausted ? UNKNOWN : values.join(" ");
+    const separator = values.length > 1 ? variableOf(this.state, "IFS").values[0]?.charAt(0) : undefined;
+    const joined = trail.exhausted ? UNKNOWN : values.join(separator ?? " ");
     trail.spendOn(joined);
     trail.spend(values.length / 8);
     if (trail.exhausted || joined.length > MAX_TEXT_BYTES) fields.add(UNKNOWN);

@@ -71,3 +71,8 @@ export async function advance(
   for (const state of states) outcomes.push(...(state.jump ? [state] : await step(state)));
   return merge(outcomes);
 }
+
+/** One state that stands for all of these, in which whatever they disagree on is unknown. */
+export function blurAll(states: readonly State[]): State[] {
+  return combine(states, () => true);
+}

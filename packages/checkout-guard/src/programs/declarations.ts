@@ -5,6 +5,7 @@ import { lookUp, put } from "../model/table.js";
 import { FRESH, isExact, UNKNOWN } from "../model/text.js";
 import { assign, variableOf } from "../model/variables.js";
 import { parseScript } from "../shell/parse.js";
+import { widen } from "../writes/targets.js";
 
 function exportFunction(state: State, name: string): State {
   const defined = lookUp(state.functions, name);
@@ -12,7 +13,7 @@ function exportFunction(state: State, name: string): State {
 }
 
 function declaration(builtin: "export" | "local" | "readonly"): Program {
-  return (args, start) => {
+  return (args, start, scope) => {
     const options = parseOptions(
       args.filter((arg) => !arg.startsWith("+")),
       "",
@@ -27,6 +28,8 @@ function declaration(builtin: "export" | "local" | "readonly"): Program {
     else if (args.some((arg) => /^\+\w*x/.test(arg))) exported = false;
     // A name reference or an integer does not hold the text that it is given.
     const computed = builtin === "local" && hasAny(options, "n i l u");
+    // Nor does it hold what it is given later, which is not followed.
+    if (computed) widen("anything", start, scope);
     let state = start;
     for (const [target, given] of options.operands.map(splitAssignment)) {
       const name = target.replace(/\+$/, "");
@@ -56,7 +59,7 @@ const unset: Program = (args, start) => {
   return ended(options.operands.reduce(forget, start), "ok");
 };
 
-const set: Program = (args, start) => {
+const set: Program = (args, start, scope) => {
   let state = start;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
@@ -67,6 +70,8 @@ const set: Program = (args, start) => {
       );
     }
     const long = arg.includes("o") ? args[++index] : undefined;
+    if (/^-\w*[fkP]/.test(arg) || /^(noglob|keyword|physical)$/.test(long ?? ""))
+      widen("anything", state, scope);
     if (arg.includes("e") || long === "errexit") state = { ...state, errexit: arg.startsWith("-") };
     if (arg.includes("a") || long === "allexport") state = { ...state, allexport: arg.startsWith("-") };
   }

@@ -57,6 +57,15 @@ function addedToPath(state: State): string[] {
   return path.split(":", 64).filter((folder) => !inherited.has(folder));
 }
 
+/** The file that a name stands for, if it is in one of those folders. */
+async function findAdded(name: string, state: State, { disk }: Scope): Promise<string | undefined> {
+  for (const folder of addedToPath(state)) {
+    const path = joinPath(joinPath(state.cwd, folder), name);
+    if ((await disk.kindOf(path)) === "file") return path;
+  }
+  return undefined;
+}
+
 async function dispatch(argv: readonly string[], state: State, scope: Scope): Promise<State[]> {
   const [program, ...args] = argv;
   if (program === undefined) return ended(state, "ok");
@@ -70,10 +79,9 @@ async function dispatch(argv: readonly string[], state: State, scope: Scope): Pr
     const outcomes = await runScriptFile(argv, state, scope);
     if (outcomes) return outcomes;
   }
-  for (const folder of hasFolder || (isModelled(name) && !scope.writes) ? [] : addedToPath(state)) {
-    const outcomes = await runScriptFile([joinPath(folder || ".", path), ...args], state, scope);
-    if (outcomes) return outcomes;
-  }
+  const shadow =
+    hasFolder || (isModelled(name) && !scope.writes) ? undefined : await findAdded(path, state, scope);
+  if (shadow) return dispatch([shadow, ...args], state, scope);
   const own = hasFolder && !installed && !PROJECT_TOOL.test(path) && name === basename(path);
   const runner = RUNNERS.get(name);
   if (runner && own) widen("anything", state, scope);

@@ -107,7 +107,8 @@ async function carryOut(
     search.maxDepth <= 2 || search.tests.some(({ value }) => value === "d" || value === ".git");
   if (!search.plain || disk.uncertain) return undefined;
   if (writes && !writes.searches) writes.skippedSearch = true;
-  return (writes?.searches ?? forFolders) ? follow(search, state.cwd, disk) : undefined;
+  const found = (writes ? writes.searches : forFolders) ? await follow(search, state.cwd, disk) : undefined;
+  return writes?.searches === "falling" ? found?.reverse() : found;
 }
 
 /** `find`. A search that is not carried out yields unknown paths. */

@@ -30,7 +30,7 @@ const echo: Program = (args, state) => {
 
 const CONVERSIONS: Record<string, (value: string) => string> = {
   s: String,
-  d: String,
+  d: (value) => (/^(0|-?[1-9]\d*)$/.test(value) ? value : UNKNOWN),
   b: decodeEscapes,
   q: quote,
 };
@@ -89,7 +89,7 @@ const sort: Program = async (args, state, scope) =>
 const realpath: Program = async (args, state, { disk }) => {
   const options = parseOptions(args, "relative-to= relative-base=");
   const paths = options.operands.map((path) => joinPath(state.cwd, path));
-  if (hasAny(options, "relative-to relative-base") || paths.join().includes(UNKNOWN))
+  if (hasAny(options, "relative-to relative-base s strip no-symlinks L") || paths.join().includes(UNKNOWN))
     return endedSomehow(state);
   return printLines(state, await Promise.all(paths.map(async (path) => (await disk.find(path)).path)));
 };

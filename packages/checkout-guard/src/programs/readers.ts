@@ -19,14 +19,15 @@ function splitLine(line: string, separators: string, count: number): string[] {
   return [...fields, field];
 }
 
-const read: Program = (args, start, { trail }) => {
+const read: Program = (args, start, { trail, writes }) => {
   const options = parseOptions(args, "a= d= n= N= p= t= u= i=", true);
   const { given, operands } = options;
   const names = operands.length > 0 ? operands : [given.get("a") ?? "REPLY"];
   const end = start.stdin.indexOf(given.has("d") ? given.get("d") || "\0" : "\n");
   const line = end < 0 ? start.stdin : start.stdin.slice(0, end);
   trail.spendOn(line);
-  if ((end < 0 && line.includes(UNKNOWN)) || line === UNKNOWN || hasAny(options, "n N u")) {
+  const escapes = writes !== undefined && line.includes("\\") && !given.has("r");
+  if ((end < 0 && line.includes(UNKNOWN)) || line === UNKNOWN || escapes || hasAny(options, "n N u")) {
     return ended(
       names.reduce((state, name) => assign(state, name, [UNKNOWN]), start),
       "either",
@@ -40,10 +41,14 @@ const read: Program = (args, start, { trail }) => {
   return ended(state, end < 0 ? "failed" : "ok");
 };
 
-const mapfile: Program = (args, state, { trail }) => {
+const mapfile: Program = (args, state, { trail, writes }) => {
   trail.spendOn(state.stdin);
-  const [name = "MAPFILE"] = parseOptions(args, "d= n= O= s= u= C= c=", true).operands;
-  return ended(assign({ ...state, stdin: "" }, name, linesOf(state.stdin)), "ok");
+  const { all, operands } = parseOptions(args, "d= n= O= s= u= C= c=", true);
+  const exact = !writes || all.map(([option]) => option).join() === "t";
+  return ended(
+    assign({ ...state, stdin: "" }, operands[0] ?? "MAPFILE", exact ? linesOf(state.stdin) : [UNKNOWN]),
+    "ok",
+  );
 };
 
 /** The builtins that turn input into variables. */

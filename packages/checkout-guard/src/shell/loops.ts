@@ -1,13 +1,15 @@
 import { Expander } from "../expand/expander.js";
-import { advance, merge } from "../model/merge.js";
+import { advance, blurAll, merge } from "../model/merge.js";
 import type { Scope } from "../model/scope.js";
 import { ended, having, jumping, type State } from "../model/state.js";
 import { isExact, UNKNOWN } from "../model/text.js";
 import { assign } from "../model/variables.js";
-import { widen } from "../writes/targets.js";
 import type { Node, Syntax } from "./parse.js";
 
-/** Rounds of a loop whose end we cannot see. The second shows what the first leaves for it, such as a `cd`. */
+/**
+ * Rounds of a loop whose end we cannot see. The second shows what the first leaves for it, such as a `cd`. A walk for
+ * writes must allow for any number, so its last round takes for unknown whatever a round has changed.
+ */
 const BLIND_ROUNDS = 2;
 
 /** Runs a loop's body once, and sorts the outcomes into those that go round again and those that leave. */
@@ -32,18 +34,14 @@ export async function walkFor(
   scope.trail.mentions.push({ cwd: start.cwd, words });
   let outcomes: State[] = [];
   let states = ended(expander.state, "ok");
-  let last: string | undefined;
   for (const word of words.flatMap((each) => (isExact(each) ? [each] : Array(BLIND_ROUNDS).fill(each)))) {
     // An unknown list may end here, and `select` may pick any word.
     const skipping = word.includes(UNKNOWN) || node.type === "Select" ? states : [];
-    const known = scope.writes?.paths.size;
     const entering = states.map((state) => assign(state, node.name.value, [word]));
     const { again, left } = await round(node.body, entering, scope);
-    if (!isExact(word) && word === last && scope.writes?.paths.size !== known)
-      widen("anything", start, scope);
-    last = word;
     outcomes = merge([...outcomes, ...left]);
-    states = merge([...again, ...skipping]);
+    states =
+      scope.writes && skipping.length > 0 ? blurAll([...again, ...skipping]) : merge([...again, ...skipping]);
   }
   return merge([...outcomes, ...states]);
 }
@@ -68,8 +66,9 @@ export async function walkWhile(
   const until = node.type === "While" && node.kind === "until";
   let outcomes: State[] = [];
   let states = [start];
+  let blurred = false;
   for (let rounds = 1; states.length > 0; rounds++) {
-    const known = scope.writes?.paths.size;
+    const before = states;
     const tested = await advance(states, (state) => testLoop(node, state, scope));
     const finished = having(until ? "ok" : "failed", tested).flatMap((state) => ended(state, "either"));
     const { again, left } = await round(
@@ -81,9 +80,9 @@ export async function walkWhile(
     const progressing = finished.length === 0 && again.some((state) => hasMovedOn(state, states));
     states = again;
     if (rounds < BLIND_ROUNDS || progressing) continue;
-    // A round that has found a new target may be followed by another that does.
-    if (states.length > 0 && scope.writes?.paths.size !== known) widen("anything", start, scope);
-    break;
+    if (!scope.writes || blurred) break;
+    states = blurAll([...before, ...states]);
+    blurred = true;
   }
   return merge([...outcomes, ...states]);
 }

@@ -1,5 +1,6 @@
 import { joinPath } from "../disk/paths.js";
 import { Expander } from "../expand/expander.js";
+import { expandGlob } from "../expand/globs.js";
 import type { Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
 import { agreed, UNKNOWN } from "../model/text.js";
@@ -32,9 +33,11 @@ async function noteRedirect(
   scope: Scope,
 ): Promise<void> {
   if (!operator.includes(">") || (operator === ">&" && /^(\d+-?|-)$/.test(target))) return;
-  // The shell expands a pattern here too, if it has one match.
-  const isPattern = word?.parts?.some(({ type }) => /Glob|Brace/.test(type)) || /[*?]/.test(target);
-  const path = await noteTarget(isPattern ? UNKNOWN : target, "content", state, scope);
+  // The shell expands braces and patterns here too, if that gives one word.
+  const hasBraces = word?.parts?.some(({ type }) => type === "BraceExpansion");
+  const matches = hasBraces ? [UNKNOWN] : await expandGlob(target, state.cwd, scope.disk);
+  for (const match of matches) await noteTarget(match, "content", state, scope);
+  const path = await noteTarget(target, "content", state, scope);
   // The file exists before the program starts. Only what standard output puts in it is followed, afterwards.
   if (path) scope.disk.write(path, UNKNOWN, operator.endsWith(">>"));
 }
@@ -77,6 +80,8 @@ export async function withRedirects(
   }
   return outcomes.map((state) => ({
     ...state,
+    // The file may not open, and then the command fails.
+    status: scope.writes && output?.file ? "either" : state.status,
     stdin: stdin === undefined ? state.stdin : start.stdin,
     stdout: output ? start.stdout : state.stdout,
   }));

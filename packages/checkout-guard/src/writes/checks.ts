@@ -73,10 +73,10 @@ const FIX_FLAG =
   /^--?(?!-|no-|fix-dry-run|fixtures)([\w-]*-)?(fix|write|apply|update|bless|accept|auto-?correct|auto-gen|in-place|regen|init\b|inline-snapshot)/i;
 const FIX_VARIABLE = /UPDATE|BLESS|OVERWRITE|REGEN|FIX$/i;
 const CHECKING_TASK =
-  /(^|[^a-z])(tests?|spec|e2e|unit|lint|check|typecheck|types|tsc|vet|verify|build|compile|assemble|package|all|ci|coverage|clean|py\d+)($|[^a-z])/;
+  /(^|[^a-z])(tests?|spec|e2e|unit|lint|check|typecheck|types|tsc|vet|verify|build|compile|assemble|package|all|ci|coverage|py\d+)($|[^a-z])/;
 const FIXING_TASK = /fix|format|fmt|write|update|apply|gen|snap|install|bless|release|migrat/i;
-/** The words among tasks that name none: a runner's own verbs, and counts. */
-const NO_TASK = /^(run|run-many|affected|\d+|\w+=.*)$/;
+/** The words among tasks that name none: a runner's own verbs, counts, and the clean-up before a build. */
+const NO_TASK = /^(clean|run|run-many|affected|\d+|\w+=.*)$/;
 const TEST_FILE =
   /(^|[/._-])(tests?|spec)([._-][^/]*)?\.\w+$|(^|\/)(tests?|__tests__)\/[^/]*(test|spec)[^/]*$/;
 

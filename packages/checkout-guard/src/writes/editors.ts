@@ -53,6 +53,8 @@ const perl: Rule = {
   writes(options) {
     const [script, files] = scriptAndFiles(options);
     if (!hasAny(options, "expression") || !perlOnlyFilters(script)) return ANYTHING;
+    // perl opens a name such as `>out` or `tool|` as it reads.
+    if (files.some((file) => /^\s*[>+|]|\|\s*$/.test(file))) return ANYTHING;
     return hasAny(options, "i") ? inPlace(files, options.given.get("i")) : NOTHING;
   },
 };

@@ -28,7 +28,10 @@ async function copies(options: Options, { state, scope }: Run): Promise<string[]
 function changes(syntax: string, skip = 0): Rule {
   return {
     syntax,
-    writes: (options) => ({ contents: options.operands.slice(hasAny(options, "reference") ? 0 : skip) }),
+    writes(options) {
+      const paths = options.operands.slice(hasAny(options, "reference") ? 0 : skip);
+      return hasAny(options, "h no-dereference") ? { entries: paths } : { contents: paths };
+    },
   };
 }
 
@@ -84,7 +87,8 @@ export const FILE_WRITERS: Record<string, Rule> = {
     syntax: `${TRANSFER} d|directory m|mode= o|owner= g|group=`,
     unless: ELSEWHERE,
     async writes(options, run) {
-      if (hasAny(options, "directory")) return { entries: options.operands };
+      if (hasAny(options, "directory"))
+        return { contents: options.operands, entries: await missingFolders(options.operands, run) };
       const paths = await copies(options, run);
       return { entries: [...paths, ...(await missingFolders(paths, run))] };
     },

@@ -24,7 +24,11 @@ interface Verb {
 
 /** A verb that only reads if its subcommand, "" for none, is one of these. */
 function readsWith(subcommands: string[], otherwise: Reach): Verb {
-  return { reach: ({ operands: [first = ""] }) => (subcommands.includes(first) ? "nothing" : otherwise) };
+  return {
+    syntax: "m|message= ref=",
+    reach: ({ operands: [first = ""], separator }) =>
+      subcommands.includes(first) && separator !== 0 ? "nothing" : otherwise,
+  };
 }
 
 /** `branch` and `tag` list, unless they are given a name or told to change something. */

@@ -20,8 +20,8 @@ export class WriteLog {
   missedTarget = false;
 
   constructor(
-    /** Each `find` is really carried out, which a command that only reads should not pay for. */
-    readonly searches: boolean,
+    /** The order in which each `find` lists files. Without one it is not carried out, which a read should not pay for. */
+    readonly searches: "rising" | "falling" | undefined,
     /** The caller knows that the command is a check, so a program that we do not know is part of it. */
     readonly isCheck: boolean,
   ) {}

@@ -2,6 +2,7 @@ import { joinPath } from "../disk/paths.js";
 import { hasAny, parseOptions } from "../model/options.js";
 import type { Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
+import { UNKNOWN } from "../model/text.js";
 import { ARCHIVERS } from "./archives.js";
 import { asksToFix, isCheck, isChecker } from "./checks.js";
 import { EDITORS } from "./editors.js";
@@ -55,6 +56,8 @@ async function writesOf(name: string, own: boolean, run: Run): Promise<Writes> {
   const mayFix = FORMATTER.test(name) || args.includes("-u") || asksToFix(args, state);
   if (!rule) return run.scope.writes?.isCheck && !mayFix ? CHECK : fixes(name, run);
   const options = parseOptions(args, rule.syntax ?? "");
+  // A word that another program prints may be an option.
+  if (options.operands.slice(0, options.separator).some((word) => word.startsWith(UNKNOWN))) return ANYTHING;
   return rule.unless && hasAny(options, rule.unless) ? ANYTHING : rule.writes(options, run);
 }
 

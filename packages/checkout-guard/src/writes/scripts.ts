@@ -50,13 +50,14 @@ const PERL_WORDS =
   /^(print|printf|say|if|unless|and|or|not|next|last|chomp|eq|ne|lc|uc|length|BEGIN|END|undef)$/;
 
 export function perlOnlyFilters(script: string): boolean {
-  // Each of these runs code from inside a pattern or a string.
-  if (script.length > MAX_SCRIPT || /@\{|\$\{\s*\\|\(\?\??\{/.test(script)) return false;
+  // These run code from inside a pattern or a string, or change which files are opened.
+  if (script.length > MAX_SCRIPT || /@\{|\$\{\s*\\|\(\?\??\{|ARGV|\$\{?\^/.test(script)) return false;
   const code = script
     .replace(PERL_SUBSTITUTION, "")
     .replace(PERL_MATCH, "")
     .replace(/"(?:\\.|[^"\\])*"|[$@]\w+/g, "");
   return (
-    !/[`\uffff]/.test(code) && (code.match(/[A-Za-z_]\w*/g) ?? []).every((word) => PERL_WORDS.test(word))
+    !/[`\uffff]|<.*>/s.test(code) &&
+    (code.match(/[A-Za-z_]\w*/g) ?? []).every((word) => PERL_WORDS.test(word))
   );
 }

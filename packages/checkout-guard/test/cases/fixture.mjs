@@ -98,6 +98,8 @@ export function buildFixture() {
     GIT_TERMINAL_PROMPT: "0",
     GIT_EDITOR: "true",
     GIT_PAGER: "cat",
+    npm_config_offline: "true",
+    npm_config_update_notifier: "false",
   };
   const git = (cwd, ...args) => execFileSync("git", args, { cwd, env, encoding: "utf8", stdio: "pipe" });
   const commit = (dir, message, files) => {
