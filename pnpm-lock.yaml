@@ -480,12 +480,24 @@ importers:
         specifier: workspace:^
         version: link:../git-runner
     devDependencies:
+      '@ai-sdk/openai':
+        specifier: ^3.0.0
+        version: 3.0.141(zod@4.6.7)
       '@handrail/basics':
         specifier: workspace:^
         version: link:../basics
+      '@handrail/bg-isolation':
+        specifier: workspace:^
+        version: link:../bg-isolation
+      '@handrail/session-store':
+        specifier: workspace:^
+        version: link:../session-store
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../testkit
+      ai:
+        specifier: ^6.0.0
+        version: 6.0.347(zod@4.6.7)
 
   packages/worktree-merge:
     dependencies:
