@@ -2,7 +2,6 @@ import { constants, type Dirent } from "node:fs";
 import { copyFile, mkdir, readdir, readlink, realpath, rm, stat, symlink } from "node:fs/promises";
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { exists, isInside, pathWithin, tolerate } from "@handrail/basics";
-import { runProcess } from "@handrail/process-tree";
 import { UNREADABLE } from "./carry.js";
 
 /** Ignored folders of installed packages that work from any path. A Python environment, for one, names its own. */
@@ -57,6 +56,7 @@ async function copyFolder(source: string, target: string, copy: Copy): Promise<v
 
 /** Node cannot clone a file on macOS, and `cp` can. */
 async function cloneOnMac(source: string, target: string, signal: AbortSignal): Promise<boolean> {
+  const { runProcess } = await import("@handrail/process-tree");
   const { exitCode } = await runProcess("/bin/cp", ["-cRP", source, target], { signal });
   if (exitCode !== 0) await rm(target, { recursive: true, force: true });
   return exitCode === 0;

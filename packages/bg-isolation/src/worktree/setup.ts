@@ -1,4 +1,3 @@
-import { runProcess, runShell } from "@handrail/process-tree";
 import type { Setup } from "../api/options.js";
 import type { Git } from "./git.js";
 
@@ -16,6 +15,8 @@ export async function runSetup(
   { command, timeoutMs = DEFAULT_TIMEOUT_MS }: Setup,
   where: { cwd: string; env: NodeJS.ProcessEnv | undefined; signal: AbortSignal },
 ): Promise<void> {
+  // It brings execa, which takes longer to load than a listing of runs takes.
+  const { runProcess, runShell } = await import("@handrail/process-tree");
   const options = { ...where, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES };
   const result = await (typeof command === "string"
     ? runShell(command, options)
