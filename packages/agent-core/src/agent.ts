@@ -3,7 +3,7 @@ import { GitCommitGuard } from "@handrail/commit-guard";
 import { FileSnapshotStore } from "@handrail/session-store";
 import { Fleet } from "./background/fleet.js";
 import type { RunReport } from "./background/report.js";
-import { findRunsDir } from "./background/runs-dir.js";
+import { findRunsDir, noteRunsDir } from "./background/runs-dir.js";
 import { runSubagent } from "./background/subagent.js";
 import { fleetTools } from "./background/tools.js";
 import { Conversation } from "./conversation.js";
@@ -84,7 +84,7 @@ export class Agent {
       runsDir,
       onNotice: this.#warn,
       onRunEnd,
-      prepare: () => this.prepareState(),
+      prepare: () => this.prepareState().then(() => noteRunsDir(place, runsDir)),
       execute: (run) => runSubagent(run, place, (id, runPlace) => this.#openForRun(id, runPlace, run.runId)),
     });
   }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import {
   type ModelReply,
@@ -232,4 +232,24 @@ test("a schedule fires, is listed and can be cancelled", async () => {
   expect((await app.command("/schedule")).text).toMatch(/every 1s, .*Asia\/Tokyo {2}echo tick/);
   expect(await app.command(`/schedule cancel ${text.split(" ")[1]}`)).toMatchObject({ status: "ok" });
   expect((await app.command("/schedule")).text).toMatch(/no schedules/);
+});
+
+test("schedules and unheard results are still there after the checkout is renamed", async () => {
+  const repo = dirtyRepo();
+  const first = await startAgent(script(), { workspace: repo.dir });
+  await first.command("/schedule every 1h Later");
+  await first.command("/bg echo new > b.txt");
+  const [{ runId }] = await first.agent.waitForRuns();
+  await first.agent.close();
+  const workspace = join(tmpWorkspace(), "renamed");
+  renameSync(repo.dir, workspace);
+
+  const second = await startAgent(script(), { workspace });
+  await second.agent.startScheduler();
+
+  expect([second.reports, second.notices]).toMatchObject([
+    [{ runId }],
+    [expect.stringContaining("1 schedule")],
+  ]);
+  expect((await second.command(`/apply ${runId}`)).text).toContain("Applied to b.txt");
 });
