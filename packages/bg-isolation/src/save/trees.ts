@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { PrivateIndex, readRawDiff, type TreeChange } from "@handrail/git-runner";
+import { PrivateIndex, type RunGit, readRawDiff, type TreeChange } from "@handrail/git-runner";
 import type { Git } from "../worktree/git.js";
 
 /** The mode of a submodule in a tree. */
@@ -28,8 +28,11 @@ export function writeIndex(git: Git): Promise<string> {
 
 /** The tree of `target` with the `after` of each change. Its index is built below `scratch`. */
 export function writeTree(git: Git, scratch: string, target: string, changes: TreeChange[]): Promise<string> {
+  // In a partial clone, an older git's `read-tree` downloads the missing blobs, though it needs none.
+  const offline: RunGit = (args, options) =>
+    git.bytes(args, { ...options, env: { ...options?.env, GIT_ALLOW_PROTOCOL: "none" } });
   return withScratch(scratch, async (dir) => {
-    const index = new PrivateIndex(git.bytes, join(dir, "index"));
+    const index = new PrivateIndex(offline, join(dir, "index"));
     await index.readTree(target);
     await index.stage(changes.map(({ path, after }) => ({ path, object: after })));
     return index.writeTree();

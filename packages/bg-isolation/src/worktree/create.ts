@@ -10,6 +10,7 @@ import { carryIn, copyFiles, sourceOf } from "./carry.js";
 import { adminDir, Git, inWorktree, withWorktreeList } from "./git.js";
 import { listIncluded } from "./include.js";
 import { lendKeys } from "./keys.js";
+import { inheritSparseness } from "./sparse.js";
 
 /** What went into a new worktree besides its commit. Paths start at its top. */
 export interface Contents {
@@ -76,6 +77,7 @@ async function checkOut(person: Git, from: string, run: IsolatedRun, signal?: Ab
   await mkdir(dirname(worktree.path), { recursive: true, mode: 0o700 });
   await withWorktreeList(worktree, () => register(person, run));
   await lendKeys(from, adminDir(worktree));
+  await inheritSparseness(from, adminDir(worktree));
   const git = inWorktree(worktree, signal);
   const start = run.saved?.work ? worktree.head : (worktree.source?.head ?? worktree.head);
   if (start !== worktree.head) await git.update(["update-ref", "--no-deref", "HEAD", start]);
