@@ -27,6 +27,19 @@ test("a run has its own node_modules at every depth, and none of it is its work"
   expect(repo.read("node_modules/tool/cli")).toBe("echo tested\n");
 });
 
+test("a node_modules that is ignored but for one tracked file is filled around it", async () => {
+  const repo = tmpRepo({
+    ".gitignore": "node_modules/*\n!node_modules/own.js\n",
+    "node_modules/own.js": "own\n",
+  });
+  repo.write({ "node_modules/dep/x": "dep\n", "node_modules/own.js": "mine\n" });
+  const runs = hostIn(repo.dir, { autoSetup: true, carryUncommitted: false });
+  expect(await finished(runs, "cat node_modules/own.js node_modules/dep/x")).toMatchObject({
+    summary: "own\ndep\n",
+    canApply: false,
+  });
+});
+
 test("links in node_modules lead to the worktree's packages, and still to those outside it", async () => {
   const [repo, outside] = [project(), tmpWorkspace()];
   writeFiles(outside, { x: "outside\n" });

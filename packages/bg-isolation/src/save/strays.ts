@@ -28,7 +28,17 @@ export async function gatherStrays(
   const visited = reflog.filter((line) => !line.includes(OUR_MOVE)).map((line) => line.split(" ")[0] ?? "");
   if (visited.every((id) => known.includes(id))) return earlier;
   const input = [...new Set(visited), ...known.map((id) => `^${id}`), ""].join("\n");
-  const args = ["rev-list", "--topo-order", "--reverse", "--parents", "--stdin", "--not", ...LASTING, "--"];
+  const args = [
+    "rev-list",
+    "--topo-order",
+    "--reverse",
+    "--parents",
+    "--ignore-missing",
+    "--stdin",
+    "--not",
+    ...LASTING,
+    "--",
+  ];
   const strays = (await git.lines(args, { input })).map((line) => line.split(" "));
   const parents = new Set(strays.flatMap((ids) => ids.slice(1)));
   let ends = strays.map(([id = ""]) => id).filter((id) => !parents.has(id));

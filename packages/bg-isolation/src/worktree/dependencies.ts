@@ -1,11 +1,14 @@
 import { constants, type Dirent } from "node:fs";
-import { copyFile, mkdir, readdir, readlink, realpath, rm, stat, symlink } from "node:fs/promises";
-import { dirname, isAbsolute, join, posix, resolve } from "node:path";
-import { exists, isInside, pathWithin, tolerate } from "@handrail/basics";
+import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, stat, symlink } from "node:fs/promises";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { exists, isInside, pathWithin, tolerate, unlessMissing } from "@handrail/basics";
 import { UNREADABLE } from "./carry.js";
 
-/** Ignored folders of installed packages that work from any path. A Python environment, for one, names its own. */
-const DEPENDENCY_FOLDERS = ["node_modules"];
+/**
+ * The way to a folder of installed packages that work from any path. A Python environment, for one, names its own.
+ * A rule such as `node_modules/*` makes git report what is in the folder, and not the folder.
+ */
+const DEPENDENCY_FOLDER = /^(.*?\/)??node_modules(?=\/|$)/s;
 const AT_ONCE = 32;
 
 interface Copy {
@@ -18,10 +21,10 @@ interface Copy {
 /** Copies the dependency folders among the checkout's `ignored` paths into the worktree, and gives their paths. */
 export async function copyDependencies(ignored: string[], copy: Copy): Promise<string[]> {
   const copied: string[] = [];
-  for (const path of ignored.map((each) => each.replace(/\/$/, ""))) {
+  for (const path of new Set(ignored.flatMap((each) => DEPENDENCY_FOLDER.exec(each)?.[0] ?? []))) {
     const target = join(copy.to, path);
-    if (!DEPENDENCY_FOLDERS.includes(posix.basename(path))) continue;
-    if ((await exists(target)) || !(await exists(dirname(target)))) continue;
+    const isLink = (await unlessMissing(lstat(target)))?.isSymbolicLink();
+    if (isLink || !(await exists(dirname(target)))) continue;
     // Through a link, the run would write into the person's own.
     const source = await tolerate(realpath(join(copy.from, path)), ...UNREADABLE);
     if (!source || !(await stat(source)).isDirectory()) continue;
@@ -33,8 +36,12 @@ export async function copyDependencies(ignored: string[], copy: Copy): Promise<s
 
 /** Files are cloned where the disk can. They are never hard links, through which a run would change the person's. */
 async function copyFolder(source: string, target: string, copy: Copy): Promise<void> {
-  const hasFiles = process.platform === "darwin" && (await cloneOnMac(source, target, copy.signal));
+  // What is there already is tracked or included, and stays.
+  const isNew = !(await exists(target));
+  const hasFiles = isNew && process.platform === "darwin" && (await cloneOnMac(source, target, copy.signal));
   const visit = async ([from, to, entry]: [string, string, Dirent?]): Promise<void> => {
+    const there = isNew ? undefined : await unlessMissing(lstat(to));
+    if (there && !(there.isDirectory() && (entry?.isDirectory() ?? true))) return;
     if (entry?.isSymbolicLink()) return copyLink(from, to, source, copy);
     if (entry && !entry.isDirectory()) {
       return entry.isFile() && !hasFiles ? copyFile(from, to, constants.COPYFILE_FICLONE) : undefined;
