@@ -3,8 +3,8 @@ import { joinPath, toSystem } from "./disk/paths.js";
 import { type Place, placesOf, submodulePlaces } from "./effects/places.js";
 import type { CommandEffect, EffectOptions, GitEffect } from "./effects/types.js";
 import { effectsOf, type Facts } from "./effects/verbs.js";
-import { hasBranch } from "./git/branches.js";
-import type { GitCall } from "./git/call.js";
+import { isBranch } from "./git/branches.js";
+import { type GitCall, pathVariable } from "./git/call.js";
 import { inspect } from "./inspect.js";
 import { hasAny, parseOptions } from "./model/options.js";
 import type { Sighting } from "./model/scope.js";
@@ -17,23 +17,33 @@ const EVERYTHING: GitEffect = { type: "discard", pathspecs: [], staged: true, un
 /** What stands for a command that is past a limit, of which nothing is known. */
 const WORST_CASE = "git add -A; git commit";
 
-async function factsOf({ verb, args, state }: GitCall, evidence: Evidence): Promise<Facts> {
-  const knownInput = isExact(state.stdin);
-  const [first] = verb === "checkout" ? parseOptions(args, "b= B= orphan=").operands : [];
-  if (first === undefined || !isExact(first)) return { first: "unknown", knownInput };
-  if (await hasBranch(first, state, evidence)) return { first: "branch", knownInput };
-  const isFile = (await evidence.disk.kindOf(joinPath(state.cwd, first))) !== "absent";
-  return { first: isFile ? "file" : "unknown", knownInput };
+/** What the first operand of `git checkout` is. git takes a name that is both for the branch. */
+async function firstOperand({ args, state }: GitCall, evidence: Evidence): Promise<Facts["first"]> {
+  const [first = UNKNOWN] = parseOptions(args, "b= B= orphan=").operands;
+  const isElsewhere = !isExact(state.cwd) || pathVariable(state, "GIT_DIR") !== undefined;
+  if (!isExact(first)) return "unknown";
+  if (isElsewhere && /^\w[\w/-]*$/.test(first)) return "branch";
+  if (await isBranch(first, state, evidence)) return "branch";
+  return (await evidence.disk.kindOf(joinPath(state.cwd, first))) === "absent" ? "unknown" : "file";
+}
+
+/** Such as `git reset --hard` or `git stash drop`. */
+function operationOf({ verb, args: [first = ""] }: GitCall): string {
+  return /^(stash|reflog) [a-z]+$|^\S+ --(hard|abort|skip|continue)$/.test(`${verb} ${first}`)
+    ? `git ${verb} ${first}`
+    : `git ${verb}`;
 }
 
 /** An effect in one place. Where the call's folder is not known for sure, its pathspecs may match anything. */
 function placed(
   effect: GitEffect,
-  { folder, exact }: Place,
+  { folder, exact, indexOnly }: Place,
   operation: string,
   sure: boolean,
 ): CommandEffect {
-  const widened = !exact && "pathspecs" in effect ? { ...effect, pathspecs: [] } : effect;
+  const own =
+    indexOnly && effect.type === "discard" ? { ...effect, unstaged: false, source: undefined } : effect;
+  const widened = !exact && "pathspecs" in own ? { ...own, pathspecs: [] } : own;
   return { ...widened, operation, folder: toSystem(folder), certain: sure && exact };
 }
 
@@ -43,7 +53,8 @@ async function ofGit(
   evidence: Evidence,
 ): Promise<CommandEffect[]> {
   const { verb, args, state } = call;
-  const effects = effectsOf(verb, args, await factsOf(call, evidence));
+  const first = verb === "checkout" ? await firstOperand(call, evidence) : "unknown";
+  const effects = effectsOf(verb, args, { first, knownInput: isExact(state.stdin) });
   const options = parseOptions(args, "f|force recurse-submodules?");
   const resetsSubmodules =
     verb === "submodule"
@@ -56,7 +67,7 @@ async function ofGit(
     effects.push({ type: "commit", index: true, amend: false });
   const found: CommandEffect[] = [];
   for (const place of places) {
-    found.push(...effects.map((effect) => placed(effect, place, `git ${verb}`, !evidence.trail.forked)));
+    found.push(...effects.map((effect) => placed(effect, place, operationOf(call), !evidence.trail.forked)));
     const inner = resetsSubmodules ? await submodulePlaces(place.folder, evidence.disk) : [];
     found.push(...inner.map((each) => placed(EVERYTHING, each, `git ${verb}`, false)));
   }

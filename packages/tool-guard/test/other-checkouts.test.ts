@@ -82,6 +82,8 @@ test("an agent outside any checkout, or in one folder of it, is held to the same
   const repo = dirtyRepo();
   const mine = repo.path("mine.txt");
   expect(await agentIn(tmpWorkspace()).verdict(`git -C ${repo.dir} commit -am x`)).toBe(`commit ${mine}`);
+  const found = `find ${repo.dir} -name mine.txt -execdir git checkout -- {} ';'`;
+  expect(await agentIn(tmpWorkspace()).verdict(found)).toBe(`irreversible ${mine}`);
   expect(await agentIn(repo.path("src")).verdict("git commit -am x")).toBe(`commit ${mine}`);
   expect(await agentIn(repo.path("src")).verdict("git reset --hard")).toBe(`irreversible ${mine}`);
 });

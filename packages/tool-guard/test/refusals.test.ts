@@ -36,6 +36,11 @@ test.each([
 test.each([
   ["git reset --hard", "discard mine.txt"],
   ["git checkout -- .", "discard mine.txt"],
+  ["git checkout .", "discard mine.txt"],
+  ["cd src && git checkout ..", "discard mine.txt"],
+  ['cd "$(pick)" && git checkout other', "allowed"],
+  ['cd "$(pick)" && git checkout .', "discard mine.txt"],
+  ['git --work-tree="$(mktemp -d)" checkout other -- .', "allowed"],
   ["git checkout mine.txt", "discard mine.txt"],
   ["git checkout HEAD '*.txt'", "discard mine.txt"],
   ["git restore :/", "discard mine.txt"],

@@ -1,3 +1,4 @@
+import { dirname } from "node:path/posix";
 import { checkoutAt, submodulesOf } from "../disk/checkouts.js";
 import type { Disk } from "../disk/disk.js";
 import { isSame, joinPath } from "../disk/paths.js";
@@ -12,6 +13,8 @@ export interface Place {
   folder: string;
   /** The call's pathspecs start from this folder, and it acts on no other checkout. */
   exact: boolean;
+  /** The call uses this checkout's index, and the files of another folder. */
+  indexOnly?: boolean;
 }
 
 /** Whether a folder is in a checkout that is there now. One that the command makes holds nobody's work. */
@@ -30,8 +33,9 @@ export async function placesOf(
 ): Promise<Place[]> {
   const { disk } = evidence;
   const gitDir = pathVariable(state, "GIT_DIR");
+  const workTree = await workTreeOf(state, disk);
   const named = [
-    await workTreeOf(state, disk),
+    workTree,
     gitDir ? (gitDir.includes(UNKNOWN) ? gitDir : await checkoutOfGitDir(gitDir, disk)) : state.cwd,
     await borrowedIndex(state, disk),
   ].filter((path) => path !== undefined);
@@ -39,6 +43,12 @@ export async function placesOf(
   const places = new Map<string, Place>();
   for (const path of new Set(named)) {
     if (path.includes(UNKNOWN)) {
+      const known = dirname(path.slice(0, path.indexOf(UNKNOWN) + 1));
+      const around =
+        known.startsWith("/") && (await isInRealCheckout(known, disk))
+          ? await checkoutAt(disk, known)
+          : undefined;
+      if (around) places.set(around, { folder: around, exact: false });
       for (const folder of suspects) {
         const effect = await affects(folder, { kind: "rewrite", operation: "git", path }, evidence);
         if (effect !== "no") places.set(folder, { folder, exact: false });
@@ -48,7 +58,8 @@ export async function placesOf(
       // A folder that the command makes first is not there for git to be asked in.
       const isThere = place.entry.source === place.path;
       const folder = isThere ? place.path : ((await checkoutAt(disk, path)) ?? path);
-      places.set(folder, { folder, exact: exact && isThere });
+      if (!places.has(folder))
+        places.set(folder, { folder, exact: exact && isThere, indexOnly: path !== workTree });
     }
   }
   return [...places.values()];

@@ -9,8 +9,8 @@ export type GitEffect =
   | { type: "stage"; pathspecs: Pathspecs; untracked: boolean; ignored: boolean }
   /** Commits the index, unless `index` is false, and the tracked files that `pathspecs` match, if it is given. */
   | { type: "commit"; index: boolean; pathspecs?: Pathspecs; amend: boolean }
-  /** Puts HEAD on another commit. */
-  | { type: "move-head" }
+  /** Puts HEAD on another commit. With `backTo`, the changes of the commits since that revision stay, uncommitted. */
+  | { type: "move-head"; backTo?: string }
   /** Throws away changes of tracked files, and untracked files that the revision `source` has too. */
   | { type: "discard"; pathspecs: Pathspecs; staged: boolean; unstaged: boolean; source?: string }
   /** `git clean`. `keep` holds the patterns of `-e`. */

@@ -75,7 +75,10 @@ const reset: Reading = (args, options) => {
   if (options && hasAny(options, "hard")) return [discard([], true, options.operands[0]), ...moves(options)];
   if (options && hasAny(options, "merge"))
     return [{ type: "discard", pathspecs: [], staged: true, unstaged: false }, ...moves(options)];
-  return moves(parseOptions(args, ""));
+  const plain = parseOptions(args, "");
+  const [backTo = ""] = plain.operands;
+  const keeps = !options && plain.operands.length === 1 && isExact(backTo);
+  return moves(plain).map((move) => (keeps ? { type: "move-head", backTo } : move));
 };
 
 function moves({ operands: [first = "HEAD"], separator }: Options): GitEffect[] {

@@ -33,6 +33,18 @@ export async function hasBranch(
   return (await disk.read(`${common}/packed-refs`))?.includes(` refs/heads/${name}\n`);
 }
 
+/** Whether a name is surely a branch. `hasBranch` also says yes to `topic` beside `topic/a`, since the name is taken. */
+export async function isBranch(
+  name: string,
+  state: State,
+  scope: Pick<Scope, "disk" | "trail">,
+): Promise<boolean> {
+  const top = await checkoutAt(scope.disk, state.cwd);
+  if (!top || /(^|\/)\./.test(name) || scope.trail.newBranches.has(name)) return false;
+  const ref = `${await commonDirOf(scope.disk, top)}/refs/heads/${name}`;
+  return (await scope.disk.kindOf(ref)) !== "folder" && (await hasBranch(name, state, scope)) === true;
+}
+
 /** `checkout` and `switch`. A branch with a free name gets made, so `git switch -c x || git switch x` stops there. */
 export const newBranch: Program = async (args, state, scope) => {
   const { given, operands } = parseOptions(args, "b|c|create=");

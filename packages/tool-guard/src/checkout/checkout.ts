@@ -89,6 +89,16 @@ export class Checkout implements CheckoutFolders {
     return [...changed, ...added].map((name) => resolve(this.root, name));
   }
 
+  /** The commits since a revision, the latest first. None if it is no revision. */
+  async commitsSince(revision: string): Promise<string[]> {
+    const [list = ""] = await this.#ask(
+      ["rev-list", "--end-of-options", `${revision}..HEAD`, "--"],
+      this.root,
+      [128],
+    );
+    return list.split("\n").filter(Boolean);
+  }
+
   /** Whether a branch, HEAD or the stash has a commit that no remote has. */
   async hasUnpushedCommits(): Promise<boolean> {
     return (

@@ -1,7 +1,7 @@
 // What the guard remembers between processes. It lies outside every checkout, since a command may remove `.git`.
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, parse } from "node:path";
 import { stateFolder, tolerate, unlessMissing } from "@handrail/basics";
 
 /** What `before` leaves for the `after` of a command. */
@@ -49,9 +49,10 @@ export async function isMadeSinceStart(id: string, path: string): Promise<boolea
   const [start, made] = await Promise.all(
     [noteFile(id, "start"), path].map((each) => tolerate(stat(each), ...UNWRITABLE)),
   );
-  // Where the system keeps no birth time, Node gives 0 or the time of the last change, which prove nothing.
-  if (!start || !made || (made.birthtimeMs === made.ctimeMs && made.isDirectory())) return false;
-  return made.birthtimeMs >= start.mtimeMs;
+  if (!start || !made || made.birthtimeMs < start.mtimeMs) return false;
+  // Where the system keeps no birth times, Node gives that of the last change, for every file.
+  const witnesses = [made, await stat(parse(path).root)];
+  return witnesses.some(({ birthtimeMs, ctimeMs }) => birthtimeMs !== ctimeMs);
 }
 
 export async function leaveNote(
