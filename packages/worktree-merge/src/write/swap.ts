@@ -1,7 +1,9 @@
 import type { BigIntStats } from "node:fs";
 import { copyFile, link, mkdir, readdir, readlink, rename, rmdir, symlink, unlink } from "node:fs/promises";
-import { whenFree } from "@handrail/basics";
+import { posix } from "node:path";
+import { pathKey, whenFree } from "@handrail/basics";
 import { type FilePath, inspect, locate, parentsOf } from "../files/path.js";
+import { ANY_DISK } from "../files/twins.js";
 import type { Step } from "./plan.js";
 
 /** Takes back one system call. None needs free space, so a full disk cannot stop a roll-back. */
@@ -28,8 +30,9 @@ export async function swapIn(root: string, step: Step, staged: string, undo: Und
     return true;
   }
   if (step.twin !== undefined) await removeOldSpelling(root, step.twin, step.key, undo);
-  if (!(await makeParents(root, step.key, undo))) return false;
-  const obstacle = await inspect(root, step.key);
+  const look = step.twin === undefined ? inspect : inspectIfListed;
+  if (!(await makeParents(root, step.key, look, undo))) return false;
+  const obstacle = await look(root, step.key);
   if (obstacle && !obstacle.isDirectory()) return false;
   if (obstacle) await removeEmptyTree(root, step.key, undo);
   await move(staged, location);
@@ -66,9 +69,16 @@ async function removeOldSpelling(root: string, old: string, key: string, undo: U
   }
 }
 
-async function makeParents(root: string, key: string, undo: Undo[]): Promise<boolean> {
+/** On a FUSE disk, the kernel still finds a file under its other spelling for a second after it has gone. */
+async function inspectIfListed(root: string, key: string): ReturnType<typeof inspect> {
+  const folded = (name: string): string => pathKey(ANY_DISK, Buffer.from(name, "latin1").toString());
+  const names = await readdir(locate(root, posix.dirname(key)), "latin1");
+  return names.map(folded).includes(folded(posix.basename(key))) ? inspect(root, key) : undefined;
+}
+
+async function makeParents(root: string, key: string, look: typeof inspect, undo: Undo[]): Promise<boolean> {
   for (const parent of parentsOf(key)) {
-    const stats = await inspect(root, parent);
+    const stats = await look(root, parent);
     if (stats?.isDirectory()) continue;
     if (stats) return false;
     await mkdir(locate(root, parent));
