@@ -114,8 +114,9 @@ export async function commandEffects(command: string, options: EffectOptions): P
   const suspects = options?.suspects ?? [];
   for (const suspect of suspects) checkPath("Each of suspects", suspect);
   const effects: CommandEffect[] = [];
-  await inspect(command, options, async (sighting, evidence) => {
+  const collect = async (sighting: Sighting, evidence: Evidence): Promise<undefined> => {
     effects.push(...(await effectsOfSighting(sighting, suspects, evidence)));
-  });
+  };
+  await inspect(command, options, collect, { givesPaths: true });
   return effects;
 }

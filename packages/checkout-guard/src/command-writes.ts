@@ -16,7 +16,7 @@ async function walk(
     async ({ kind }, { cwd }) => {
       if (kind === "unreadable" || kind === "limit") writes.widen("anything", cwd);
     },
-    { writes },
+    { writes, givesPaths: true },
   );
   if ([...writes.temporary.values()].includes("left")) writes.kind = "anything";
   return writes;

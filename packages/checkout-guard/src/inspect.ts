@@ -22,6 +22,8 @@ type Judge<Answer> = (sighting: Sighting, evidence: Evidence) => Promise<Answer 
 interface Purpose {
   /** Folders that are known to exist. */
   roots?: readonly string[];
+  /** Paths go back to the caller, who compares them with `cwd`, so they must keep its spelling. */
+  givesPaths?: boolean;
   /** Where to note what the command writes. */
   writes?: WriteLog;
 }
@@ -31,7 +33,7 @@ export async function inspect<Answer>(
   command: string,
   context: CommandContext,
   judge: Judge<Answer>,
-  { roots = [], writes }: Purpose = {},
+  { roots = [], givesPaths, writes }: Purpose = {},
 ): Promise<Answer | undefined> {
   demand(typeof command === "string", "command", "a string", command);
   checkPath("cwd", context?.cwd);
@@ -76,7 +78,7 @@ export async function inspect<Answer>(
     },
   };
 
-  trail.addSource(command);
+  if (givesPaths) await disk.find(cwd);
   try {
     for (const text of readingsOf(command, context.shell, ON_WINDOWS)) {
       trail.addSource(text);

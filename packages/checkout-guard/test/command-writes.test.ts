@@ -53,7 +53,7 @@ test.each(
   go test ./... ¦ go vet ./... && go build ./... ¦ gofmt -l . ¦ golangci-lint run ¦ cargo test ¦ cargo +nightly clippy -- -D warnings
   cargo fmt --check ¦ cargo fmt -- --check ¦ make ¦ make -j 4 test ¦ make -C src check ¦ cmake --build build ¦ ctest ¦ gcc -Wall a.c
   ./gradlew testDebugUnitTest ¦ mvn -q clean verify ¦ dotnet test ¦ swift build ¦ mix test ¦ bundle exec rspec ¦ bin/rails test
-  rubocop ¦ vendor/bin/phpunit ¦ php artisan test ¦ eslint --fix-dry-run . ¦ ruff check --no-fix ¦ shellcheck ci.sh ¦ git push`),
+  rubocop ¦ vendor/bin/phpunit ¦ php artisan test ¦ eslint --fix-dry-run . ¦ ruff check --no-fix ¦ shellcheck ci.sh ¦ npm.cmd test ¦ git push`),
 )("%s is a check", async (command) => {
   expect(await summary(command)).toBe("check");
 });
@@ -67,7 +67,7 @@ test.each(
   ruff check --fix ¦ ruff check --unsafe-fixes --fix ¦ ruff format ¦ black . ¦ isort . ¦ pytest --snapshot-update ¦ python -m venv v
   python manage.py makemigrations ¦ go test ./... -update ¦ go fmt ./... ¦ gofmt -lw . ¦ go generate ¦ go mod tidy ¦ cargo fmt
   cargo clippy --fix ¦ cargo run ¦ INSTA_UPDATE=always cargo test ¦ make format ¦ make test install ¦ ./gradlew spotlessApply
-  mvn spotless:apply ¦ rubocop -A ¦ dotnet format ¦ mix format ¦ clang-format -i a.c ¦ npm test; mystery ¦ $(pick) ¦ echo 'oops`),
+  mvn spotless:apply ¦ rubocop -A ¦ dotnet format ¦ mix format ¦ clang-format -i a.c ¦ npm test; mystery ¦ test.bat ¦ ./sort.exe ¦ $(pick) ¦ echo 'oops`),
 )("%s may write anything", async (command) => {
   expect(await summary(command)).toMatch(/^anything/);
 });

@@ -1,6 +1,5 @@
-import { basename } from "node:path/posix";
 import { WINDOWS_SHELLS } from "../dialects/readings.js";
-import { isWithin, joinPath, toWalk } from "../disk/paths.js";
+import { joinPath, toWalk } from "../disk/paths.js";
 import { parseGitCall } from "../git/call.js";
 import { git } from "../git/run.js";
 import { isVerb } from "../git/verbs.js";
@@ -15,7 +14,7 @@ import { DIRECTORY_BUILTINS } from "./directories.js";
 import { find } from "./find.js";
 import { FLOW_BUILTINS } from "./flow.js";
 import { LEAVES, runLeaf } from "./leaves.js";
-import { programName } from "./names.js";
+import { isInstalled, isLauncher, isProjectsOwn, programName } from "./names.js";
 import { READERS } from "./readers.js";
 import { runScriptFile, SHELLS, shell, source } from "./shells.js";
 import { WRAPPER_PROGRAMS } from "./wrappers.js";
@@ -39,11 +38,6 @@ const RUNNERS = new Map<string, Program>(
     ...WRAPPER_PROGRAMS,
   }),
 );
-
-/** Scripts that only start the tool that they are named after. */
-const LAUNCHER = /(\/\.bin\/[^/]+|\/gradlew|\/mvnw)$/;
-/** Where a project keeps the tools that it has installed. */
-const PROJECT_TOOL = /(^|\/)(node_modules\/\.bin|\.?v?env\/(bin|Scripts)|vendor\/bin)\/[^/]+$/;
 
 function isModelled(name: string): boolean {
   return RUNNERS.has(name) || LEAVES.has(name);
@@ -72,17 +66,15 @@ async function dispatch(argv: readonly string[], state: State, scope: Scope): Pr
   const path = toWalk(program);
   const name = programName(path);
   const hasFolder = path.includes("/");
-  // `./scripts/test` is not the `test` that we know, but `/usr/bin/env` is `env`.
-  const installed =
-    /^\/(.*\/)?s?bin\/[^/]+$/.test(path) && !(scope.start !== "/" && isWithin(path, scope.start));
-  if (hasFolder && !(installed && isModelled(name)) && !(LAUNCHER.test(path) && isChecker(name))) {
+  const isKnown = isLauncher(path) ? isChecker(name) : isInstalled(path, scope.start) && isModelled(name);
+  if (hasFolder && !isKnown) {
     const outcomes = await runScriptFile(argv, state, scope);
     if (outcomes) return outcomes;
   }
   const shadow =
     hasFolder || (isModelled(name) && !scope.writes) ? undefined : await findAdded(path, state, scope);
   if (shadow) return dispatch([shadow, ...args], state, scope);
-  const own = hasFolder && !installed && !PROJECT_TOOL.test(path) && name === basename(path);
+  const own = isProjectsOwn(path, scope.start);
   const runner = RUNNERS.get(name);
   if (runner && own) widen("anything", state, scope);
   if (runner) return runner(args, state, scope);
