@@ -32,7 +32,7 @@ async function assertNoCommitDuring(stop: (repo: Repo) => void): Promise<void> {
 }
 
 // commitlint --edit reads this file, and not the one that its hook is given.
-const COMMITLINT = 'read -r subject < "$(git rev-parse --git-dir)/COMMIT_EDITMSG"; [ "$subject" != bad ]';
+const COMMITLINT = 'read -r subject < .git/COMMIT_EDITMSG; [ "$subject" != bad ]';
 
 export const gitFeatures: Scenarios = {
   async "a hook that agrees lets the commit in"() {
