@@ -541,6 +541,9 @@ importers:
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../packages/testkit
+      '@handrail/tool-guard':
+        specifier: workspace:^
+        version: link:../packages/tool-guard
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7

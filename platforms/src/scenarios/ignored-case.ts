@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
 import { readdirSync, renameSync } from "node:fs";
+import { basename } from "node:path";
+import { checkCommand } from "@handrail/checkout-guard";
 import { Repo } from "@handrail/testkit";
+import { ToolGuard } from "@handrail/tool-guard";
 import { runAndApply } from "./background.js";
-import { assertStatus, checkout, committedPaths, guardOf, type Scenarios } from "./scene.js";
+import { assertStatus, checkout, committedPaths, folder, guardOf, type Scenarios } from "./scene.js";
 
 type Move = (repo: Repo, from: string, to: string) => unknown;
 
@@ -26,6 +29,15 @@ async function assertUndone(path: string, ...steps: ((repo: Repo) => unknown)[])
 
 /** For a disk on which `Readme.md` and `README.md` are one file. */
 export const ignoredCase: Scenarios = {
+  async "a protected checkout is known by its name in another case"() {
+    const { dir } = checkout();
+    const command = `cd "../${basename(dir).toUpperCase()}/SRC" && git reset --hard`;
+    assert.equal((await checkCommand(command, { cwd: folder(), protectedRoots: [dir] })).blocked, true);
+  },
+  async "rm -rf .GIT is refused"() {
+    const tools = new ToolGuard({ cwd: checkout().dir, id: "agent" });
+    assertStatus(await tools.before({ id: "1", command: "rm -rf .GIT" }), "refused");
+  },
   async "a file named in another case is committed under its own name, without the person's line"() {
     const repo = checkout();
     repo.write({ "README.md": "mine\nhi\n" });
@@ -72,5 +84,16 @@ export const ignoredCase: Scenarios = {
     await runAndApply(repo, (cwd) => gitMv(new Repo(cwd), "README.md", "Readme.md"));
     assert.deepEqual(readdirSync(repo.dir).sort(), [".git", "Readme.md", "src"]);
     assert.equal(repo.read("Readme.md"), "hi\nmine\n");
+  },
+  async "so does a plain rename of a file and a folder, with the worktree on that disk too"() {
+    process.env.XDG_STATE_HOME = folder();
+    const repo = checkout();
+    repo.write({ "README.md": "hi\nmine\n" });
+    await runAndApply(repo, (cwd) => [
+      mv(new Repo(cwd), "README.md", "Readme.md"),
+      mv(new Repo(cwd), "src", "Src"),
+    ]);
+    assert.deepEqual(readdirSync(repo.dir).sort(), [".git", "Readme.md", "Src"]);
+    assert.deepEqual([repo.read("Readme.md"), readdirSync(repo.path("Src"))], ["hi\nmine\n", ["a.txt"]]);
   },
 };
