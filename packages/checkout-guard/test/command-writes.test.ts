@@ -120,3 +120,12 @@ test("input past a limit may write anything, and a bad argument is named", async
   await expect(commandWrites("ls", { cwd: "" })).rejects.toThrow(/^cwd must be/);
   await expect(summary("ls", { shell: "fish" as "cmd" })).rejects.toThrow(/^shell must be/);
 });
+
+test.each([
+  ["classes", `sed 's/${"[[:a:]".repeat(2000)}' a`],
+  ["brackets", `sed 's/${"[]a]".repeat(2000)}' a`],
+  ["blank lines", `patch -p1 <<E\n${"\n".repeat(200_000)}E`],
+  ["names", `node ${"test.".repeat(100_000)}/`],
+])("%s that a pattern could read in many ways get an answer", async (_, command) => {
+  expect(await summary(command)).toMatch(/^anything/);
+});

@@ -77,8 +77,13 @@ const CHECKING_TASK =
 const FIXING_TASK = /fix|format|fmt|write|update|apply|gen|snap|install|bless|release|migrat/i;
 /** The words among tasks that name none: a runner's own verbs, counts, and the clean-up before a build. */
 const NO_TASK = /^(clean|run|run-many|affected|\d+|\w+=.*)$/;
+const MAX_NAME = 255;
 const TEST_FILE =
   /(^|[/._-])(tests?|spec)([._-][^/]*)?\.\w+$|(^|\/)(tests?|__tests__)\/[^/]*(test|spec)[^/]*$/;
+
+function isTestFile(path: string): boolean {
+  return TEST_FILE.test(path.slice(-MAX_NAME));
+}
 
 /** Whether a task's name says that it is a check: `test:unit` and `testDebug` do, and `lint:fix` does not. */
 export function isCheckingTask(name: string): boolean {
@@ -110,12 +115,12 @@ export function isCheck(name: string, args: readonly string[], state: State): bo
   const operands = args.filter((arg) => !/^[-+]/.test(arg));
   const [verb = ""] = operands;
   if (/^(node|tsx|ts-node|bun|python[\d.]*|ruby|perl|php)$/.test(name) && verb === args[0]) {
-    if (TEST_FILE.test(verb)) return !hasFlag(args, "-u");
+    if (isTestFile(verb)) return !hasFlag(args, "-u");
     if (/^(manage\.py|artisan)$/.test(basename(verb))) return isCheck(basename(verb), args.slice(1), state);
   }
   const key = [`${name} ${verb}`, name].find(isChecker);
   const check = key && CHECKS[key];
-  if (!check) return TEST_FILE.test(name);
+  if (!check) return isTestFile(name);
   const { verbs, never = "", needs, fixes, tasks } = check;
   if (hasFlag(args, fixes) || (needs && !hasFlag(args, needs)) || (never && never === verb)) return false;
   if (!tasks) return verbs?.split(" ").includes(verb) ?? true;

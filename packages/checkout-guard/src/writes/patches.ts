@@ -6,7 +6,7 @@ import { ANYTHING, each, NOTHING, type Rule } from "./rule.js";
 
 /** The files that a unified diff changes, less `strip` folders of each name. Undefined if its headers are not plain. */
 export function filesOfPatch(patch: string, strip: number | undefined): string[] | undefined {
-  if (!isExact(patch) || /^(\*\*\* |Index: |(---|\+\+\+|diff --git) .*"|\s+\+\+\+ )/m.test(patch))
+  if (!isExact(patch) || /^(\*\*\* |Index: |(---|\+\+\+|diff --git) .*"|[ \t]+\+\+\+ )/m.test(patch))
     return undefined;
   const pairs = [...patch.matchAll(/^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm)].map((m) => m.slice(1));
   const gitPairs = [...patch.matchAll(/^diff --git (.*)/gm)].map(([, names = ""]) => names.split(" "));
@@ -40,7 +40,7 @@ const patch: Rule = {
 const applyPatch: Rule = {
   writes(_, { args, state }) {
     const text = args[0] ?? state.stdin;
-    const files = [...text.matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)/gm)];
+    const files = [...text.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)/gm)];
     const paths = files.map(([, path]) => path);
     return isExact(text) && paths.length > 0 ? { contents: paths, entries: paths } : ANYTHING;
   },

@@ -1,6 +1,7 @@
 // Whether a script of sed, awk or perl does no more than turn its input into its output.
 
-const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]`;
+/** It can be read in only one way, or a match that fails would try every way. */
+const BRACKET = String.raw`\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:\w+:\]|(?!\[:\w+:\])[^\]\n])*\]`;
 /** A regular expression, then any other text, up to the delimiter that the first group has captured. */
 const PATTERN = String.raw`(?:(?!\1)(?:\\[^]|${BRACKET}|[^\\[\n]))*\1`;
 const TEXT = String.raw`(?:(?!\1)(?:\\[^]|[^\\]))*\1`;
@@ -17,7 +18,7 @@ const SED_PIECES = [
   /[:btT] *[\w-]*/y,
 ];
 
-const MAX_SCRIPT = 64 * 1024;
+const MAX_SCRIPT = 16 * 1024;
 
 export function sedOnlyFilters(script: string): boolean {
   if (script.length > MAX_SCRIPT) return false;
