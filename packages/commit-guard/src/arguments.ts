@@ -1,46 +1,111 @@
-import { inspect } from "node:util";
+import {
+  checkCallback,
+  checkChoice,
+  demand,
+  demandRange,
+  isPath,
+  isWord,
+  MAX_TIMER_MS,
+} from "@handrail/basics";
 import type { Checkout } from "./checkout/checkout.js";
 import { mapFiles } from "./checkout/files.js";
 import { fromCaller } from "./checkout/paths.js";
-import type { CallOptions, GuardOptions } from "./options.js";
+import type { CallOptions, CommitOptions, EndOptions, GuardOptions, StepOptions } from "./options.js";
 
-/** A timer of more than this fires at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** A file's lines must fit in memory several times over. */
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
+const MAX_KEEP_DAYS = 36_500;
 
 /** Throws unless the value is a string that says something and that git and the system can take. */
 export function checkText(name: string, value: unknown): void {
-  if (typeof value !== "string" || value.trim() === "" || value.includes("\0")) {
-    throw new TypeError(
-      `${name} must be a string that is not blank and holds no NUL, not ${inspect(value)}.`,
-    );
-  }
+  demand(isWord(value) && value.trim() !== "", name, "a string that is not blank and holds no NUL", value);
+}
+
+/** Throws unless the value is missing or a string. */
+export function checkString(name: string, value: unknown): void {
+  demand(value === undefined || typeof value === "string", name, "a string", value);
 }
 
 /** Throws unless the value is missing or a list of paths. */
 export function checkPaths(name: string, value: unknown): void {
-  const isPath = (path: unknown): boolean => typeof path === "string" && path !== "" && !path.includes("\0");
-  if (value !== undefined && !(Array.isArray(value) && value.every(isPath))) {
-    throw new TypeError(`${name} must be an array of paths, not ${inspect(value)}.`);
-  }
+  demand(
+    value === undefined || (Array.isArray(value) && value.every(isPath)),
+    name,
+    "an array of paths",
+    value,
+  );
+}
+
+/** Throws unless the value is a whole number from 1. */
+export function checkNumber(name: string, value: unknown): void {
+  demandRange(Number.isSafeInteger(value) && Number(value) > 0, name, "a whole number from 1", value);
+}
+
+/** Throws unless the value is missing, text or bytes. */
+export function checkContent(name: string, value: unknown): void {
+  demand(
+    value === undefined || typeof value === "string" || value instanceof Uint8Array,
+    name,
+    "a string or bytes",
+    value,
+  );
 }
 
 /** Throws unless a guard can be made from these. */
-export function checkGuard(workspace: string, { id, stateDir, leaveOut, maxFileBytes }: GuardOptions): void {
+export function checkGuard(
+  workspace: string,
+  { id, stateDir, leaveOut, maxFileBytes, keepDays }: GuardOptions,
+): void {
   checkText("workspace", workspace);
   if (id !== undefined) checkText("id", id);
   if (stateDir !== undefined) checkText("stateDir", stateDir);
   checkPaths("leaveOut", leaveOut);
-  checkRange("maxFileBytes", maxFileBytes, MAX_FILE_BYTES);
+  checkAboveZero("maxFileBytes", maxFileBytes, MAX_FILE_BYTES);
+  checkAboveZero("keepDays", keepDays, MAX_KEEP_DAYS);
 }
 
 /** Throws unless a call can be bounded by these. */
-export function checkCall({ signal, timeoutMs }: CallOptions): void {
-  if (signal !== undefined && !(signal instanceof AbortSignal)) {
-    throw new TypeError(`signal must be an AbortSignal, not ${inspect(signal)}.`);
-  }
-  checkRange("timeoutMs", timeoutMs, MAX_TIMEOUT_MS);
+export function checkCall({ signal, timeoutMs, onWait }: CallOptions): void {
+  demand(signal === undefined || signal instanceof AbortSignal, "signal", "an AbortSignal", signal);
+  checkAboveZero("timeoutMs", timeoutMs, MAX_TIMER_MS);
+  checkCallback("onWait", onWait);
+}
+
+/** Throws unless a step can begin with these. */
+export function checkStep({ paths, writes, command, alongside }: StepOptions): void {
+  checkPaths("paths", paths);
+  checkString("command", command);
+  if (alongside !== undefined) checkPaths("alongside.paths", alongside?.paths ?? alongside);
+  if (writes === undefined) return;
+  checkChoice("writes.kind", writes?.kind ?? null, ["only", "check", "anything"]);
+  checkPaths("writes.paths", writes.paths);
+  checkPaths("writes.named", writes.named);
+}
+
+/** Throws unless a step can end with these. */
+export function checkEnd({ durationMs, former = {} }: EndOptions): void {
+  demandRange(
+    durationMs === undefined || (Number.isFinite(durationMs) && durationMs >= 0),
+    "durationMs",
+    "a number of at least 0",
+    durationMs,
+  );
+  demand(typeof former === "object" && former !== null, "former", "an object of contents by path", former);
+  for (const [path, content] of Object.entries(former))
+    checkContent(`former[${JSON.stringify(path)}]`, content === null ? "" : (content ?? 0));
+}
+
+/** Throws unless these select anything. */
+export function checkSelection({ turns, paths, hunks, include, exclude }: CommitOptions): void {
+  demand(turns === undefined || Array.isArray(turns), "turns", "an array of numbers", turns);
+  for (const turn of turns ?? []) checkNumber("turns", turn);
+  demand(
+    hunks === undefined || (Array.isArray(hunks) && hunks.every(isWord)),
+    "hunks",
+    "an array of ids",
+    hunks,
+  );
+  for (const [name, value] of Object.entries({ paths, include, exclude })) checkPaths(name, value);
 }
 
 /** The paths in the checkout that a caller's names stand for. */
@@ -49,17 +114,19 @@ export function resolvePaths(
   option: string,
   names: readonly string[] = [],
 ): Promise<string[]> {
-  return mapFiles(names, async (name) => {
-    const path = await fromCaller(checkout, name);
-    if (path !== undefined) return path;
-    throw new RangeError(
-      `${option} must name paths in ${checkout.root}, but ${JSON.stringify(name)} lies outside.`,
-    );
-  });
+  return mapFiles(names, (name) => resolvePath(checkout, option, name));
 }
 
-function checkRange(name: string, value: unknown, most: number): void {
-  if (value !== undefined && !(typeof value === "number" && value > 0 && value <= most)) {
-    throw new RangeError(`${name} must be a number above 0 and at most ${most}, not ${inspect(value)}.`);
-  }
+/** The path in the checkout that a caller's name stands for. */
+export async function resolvePath(checkout: Checkout, option: string, name: string): Promise<string> {
+  const path = await fromCaller(checkout, name);
+  if (path !== undefined) return path;
+  throw new RangeError(
+    `${option} must name paths in ${checkout.root}, but ${JSON.stringify(name)} lies outside.`,
+  );
+}
+
+function checkAboveZero(name: string, value: unknown, most: number): void {
+  const isValid = value === undefined || (typeof value === "number" && value > 0 && value <= most);
+  demandRange(isValid, name, `a number above 0 and at most ${most}`, value);
 }

@@ -87,7 +87,7 @@ test.each([0, 1])(
     await s.agent({ f: lines("a p='P' x='A' b c") });
     s.hook("pre-commit", `grep -q ';' f && exit 0; sed -i "/=/{s/=/ = /;s/$/;/}" f; git add f; exit ${code}`);
     expect((await s.guard.commit("m")).status).toBe(code ? "refused" : "committed");
-    await s.commit();
+    if (code) await s.commit();
     expect(s.inHead("f")).toBe("a\nx = 'A';\nb\nc\n");
     expect(await s.guard.undo()).toMatchObject({ status: "done", paths: ["f"] });
     expect(s.repo.read("f")).toBe("a\np = 'P';\nb\nc\n");

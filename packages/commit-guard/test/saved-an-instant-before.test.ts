@@ -2,7 +2,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { nextFileTime } from "../src/snapshot/clock.js";
+import { nextFileTime } from "../src/observe/clock.js";
 
 // A moved or un-ignored file is known to be the person's by being older than the step.
 test("a file saved an instant before a step is older than the step, and one saved in it is not", async () => {

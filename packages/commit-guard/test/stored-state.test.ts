@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { gitShim } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { runGuard } from "./support/child.js";
@@ -67,12 +67,12 @@ test("a record in the first format is continued", async () => {
 });
 
 test.each([
-  ['{"version":2}', /newer/],
-  ["not JSON", /damaged/],
-])("a record that holds %s is refused before the action, and left as it is", async (text, reason) => {
+  ['{"format":"commit-guard/log","version":3}\n', /newer/],
+  ["not JSON\n", /damaged/],
+])("a log that holds %j is refused before the action, and left as it is", async (text, reason) => {
   const s = scene({ f: "f\n" });
   await s.agent({ f: "A\n" });
-  const file = `${STATE}/records/${readdirSync(s.repo.path(STATE, "records"))[0]}`;
+  const file = `${STATE}/log.jsonl`;
   s.repo.write({ [file]: text });
   await expect(s.agent({ f: "B\n" })).rejects.toMatchObject({
     code: "STATE_UNREADABLE",

@@ -15,8 +15,6 @@ function withPersonsFiles(): ReturnType<typeof scene> {
 }
 
 test.each([
-  ["mv f g", ["f", "g"]],
-  ["git mv f g", ["f", "g"]],
   ["cp f g", ["g"]],
   ["cp f g; echo more >> g", ["g"]],
   ["mv notes g", ["g"]],

@@ -1,29 +1,25 @@
-import { type BigIntStats, readFile } from "node:fs";
-import { lstat } from "node:fs/promises";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { promisify } from "node:util";
+import { type BigIntStats, lstat, readFile } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { hasCode } from "@handrail/basics";
 
-const PARALLEL_CALLS = 8;
+const PARALLEL_CALLS = 32;
 const MAX_BUSY_MS = 4;
 
-/** Awaits a file system call, and gives `undefined` if there is no such file. */
-export async function ifPresent<T>(call: Promise<T>): Promise<T | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
-    throw error;
-  }
-}
-
-/** Whether a call failed in one of these ways. */
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
-}
+// These two run for each of thousands of files, where the callback forms cost half of what `fs/promises` does.
 
 /** What is at a location, without following a link there. */
 export function inspect(location: string | Buffer): Promise<BigIntStats | undefined> {
-  return ifPresent(lstat(location, { bigint: true }));
+  return new Promise((resolve, reject) => lstat(location, { bigint: true }, settle(resolve, reject)));
+}
+
+/** A file's content, or `undefined` if there is no such file. */
+export function readBytes(location: string | Buffer): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => readFile(location, settle(resolve, reject)));
+}
+
+function settle<T>(resolve: (value: T | undefined) => void, reject: (error: Error) => void) {
+  return (error: Error | null, value: T): void =>
+    error && !hasCode(error, "ENOENT", "ENOTDIR") ? reject(error) : resolve(error ? undefined : value);
 }
 
 /** A file's text, or `undefined` if there is no such file. */
@@ -31,22 +27,17 @@ export async function readText(location: string): Promise<string | undefined> {
   return (await readBytes(location))?.toString();
 }
 
-/** A file's content, or `undefined` if there is no such file. */
-export function readBytes(location: string | Buffer): Promise<Buffer | undefined> {
-  // For a small file the callback form costs less than `fs/promises`, which makes a handle.
-  return ifPresent(promisify(readFile)(location));
-}
-
 /** Maps a few items at a time, so that thousands of files exhaust neither descriptors nor the event loop. */
 export async function mapFiles<T, R>(items: Iterable<T>, map: (item: T) => R | Promise<R>): Promise<R[]> {
-  const queue = [...items].entries();
+  const all = [...items];
+  const queue = all.entries();
   const results: R[] = [];
   let restedAt = performance.now();
   let rest: Promise<void> | undefined;
   const work = async (): Promise<void> => {
     for (const [index, item] of queue) {
       if (performance.now() - restedAt > MAX_BUSY_MS) {
-        rest ??= nextTurn().then(() => {
+        rest ??= setImmediate().then(() => {
           [restedAt, rest] = [performance.now(), undefined];
         });
         await rest;
@@ -55,7 +46,9 @@ export async function mapFiles<T, R>(items: Iterable<T>, map: (item: T) => R | P
     }
   };
   // Waiting for all keeps a straggler from writing after the caller has released its lock.
-  const outcomes = await Promise.allSettled(Array.from({ length: PARALLEL_CALLS }, work));
+  const outcomes = await Promise.allSettled(
+    Array.from({ length: Math.min(PARALLEL_CALLS, all.length) }, work),
+  );
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   return results;
 }

@@ -1,61 +1,71 @@
-import { readlink, realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, posix, resolve, toNamespacedPath } from "node:path";
+import { pathWithin, realPath, type Spelling, spell, tolerate } from "@handrail/basics";
 import { encodePath } from "@handrail/git-runner";
-import { hasCode } from "./files.js";
-import type { Location } from "./locate.js";
 
 // Inside this package a path starts at the checkout's root, which is ".", and has "/" between its parts.
 
-const MAX_LINKS = 40;
+/** What it takes to turn a caller's names into paths. */
+export interface Place {
+  root: string;
+  workspace: string;
+  spelling: Spelling;
+}
 
 /** What to hand to the file system for a path, whatever its encoding. */
-export function onDisk(root: string, path: string): Buffer {
-  return encodePath(`${root}/${path}`);
+export function onDisk(root: string, path: string): string | Buffer {
+  const location = `${root}/${path}`;
+  return /\p{Surrogate}/u.test(path) ? encodePath(toNamespacedPath(location)) : location;
+}
+
+/** The folder that holds a path. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/"))) || ".";
 }
 
 /** The folders above a path, outermost first and without the root. */
 export function parentsOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  const parents: string[] = [];
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) parents.push(path.slice(0, at));
+  return parents;
 }
 
 /** A test for being one of `paths`, or inside one of them. */
-export function within(paths: Iterable<string>): (path: string) => boolean {
+export function within(paths: Iterable<string> = []): (path: string) => boolean {
   const known = new Set(paths);
-  if (known.size === 0) return () => false;
-  return (path) => known.has(".") || known.has(path) || parentsOf(path).some((parent) => known.has(parent));
+  if (known.size === 0 || known.has(".")) return () => known.size > 0;
+  return (path) => known.has(path) || parentsOf(path).some((parent) => known.has(parent));
 }
 
-/** The path of an absolute location, or `undefined` if it lies outside `root`. */
-export function pathOf(root: string, location: string): string | undefined {
-  const path = relative(root, location).split(sep).join("/");
-  return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path || ".";
+/** The path of an absolute location as git spells it, or `undefined` if it lies outside the checkout. */
+export async function pathIn({ root, spelling }: Place, location: string): Promise<string | undefined> {
+  const path = pathWithin(root, location);
+  return path && spell(spelling, root, path);
 }
 
-/** Paths as the caller sees them: from the workspace, each once, sorted. */
-export function forCaller({ prefix }: { prefix: string }, paths: Iterable<string>): string[] {
-  return [...new Set(paths)].map((path) => posix.relative(`/${prefix}`, `/${path}`)).sort();
+/** A path as the caller sees it: from the workspace. */
+export function shown({ prefix }: { prefix: string }, path: string): string {
+  return prefix === "." ? path : posix.relative(`/${prefix}`, `/${path}`);
+}
+
+/** Paths as the caller sees them, each once, sorted. */
+export function forCaller(checkout: { prefix: string }, paths: Iterable<string>): string[] {
+  return [...new Set(paths)].map((path) => shown(checkout, path)).sort();
 }
 
 /** The path that a caller's name stands for, or `undefined` outside the checkout. A link is not followed. */
-export async function fromCaller(location: Location, name: string): Promise<string | undefined> {
-  const absolute = resolve(location.workspace, name);
-  const path = pathOf(location.root, join(await resolveLinks(dirname(absolute)), basename(absolute)));
-  return path ?? pathOf(location.root, await resolveLinks(absolute));
+export async function fromCaller(place: Place, name: string): Promise<string | undefined> {
+  const absolute = resolve(place.workspace, name);
+  const path = await pathIn(place, join(await followLinks(dirname(absolute)), basename(absolute)));
+  return path ?? targetOf(place, absolute);
 }
 
-/** Like `realpath`, for a location that need not exist yet. */
-export async function resolveLinks(location: string, linksLeft = MAX_LINKS): Promise<string> {
-  try {
-    return await realpath(location);
-  } catch (error) {
-    if (!hasCode(error, "ENOENT", "ENOTDIR", "ELOOP", "EACCES")) throw error;
-  }
-  if (dirname(location) === location) return location;
-  const folder = await resolveLinks(dirname(location), linksLeft);
-  // Whatever the failure, there is no link to follow.
-  const target = await readlink(location).catch(() => undefined);
-  if (target === undefined || linksLeft === 0) return join(folder, basename(location));
-  return resolveLinks(resolve(folder, target), linksLeft - 1);
+/** The path at which a write to a caller's name would land, or `undefined` outside the checkout. */
+export async function targetOf(place: Place, name: string): Promise<string | undefined> {
+  return pathIn(place, await followLinks(resolve(place.workspace, name)));
+}
+
+async function followLinks(location: string): Promise<string> {
+  return (await tolerate(realPath(location), "ELOOP", "ENAMETOOLONG")) ?? location;
 }
 
 /** A path in the quoting that git reads on a line and prints in a patch. */

@@ -1,6 +1,6 @@
 import { diffLines, type Hunk, isBinary, splitLines } from "@handrail/worktree-merge";
+import type { Content } from "../attribute/content.js";
 import { quotePath } from "../checkout/paths.js";
-import type { Content } from "../ownership/content.js";
 
 const CONTEXT = 3;
 
@@ -29,6 +29,11 @@ function label(path: string): string {
   return /[\p{C}"\\]/u.test(path) ? quotePath(path) : path;
 }
 
+/** One hunk with its context. The changed lines are `removed` from HEAD's line `start` on, which counts from 0. */
+export function formatHunk(head: string[], start: number, removed: number, lines: string[]): string {
+  return Buffer.from(formatGroups(head, [[{ start, end: start + removed, lines }]]), "latin1").toString();
+}
+
 function linesFor(content: Content | null): string[] | undefined {
   if (!content) return [];
   return content.bytes && !isBinary(content.bytes) ? splitLines(content.bytes) : undefined;
@@ -41,6 +46,10 @@ function formatHunks(before: string[], after: string[]): string {
     if (group && hunk.start - (group.at(-1)?.end ?? 0) <= 2 * CONTEXT) group.push(hunk);
     else groups.push([hunk]);
   }
+  return formatGroups(before, groups);
+}
+
+function formatGroups(before: string[], groups: Hunk[][]): string {
   let shift = 0;
   const formatGroup = (group: Hunk[]): string => {
     const first = Math.max(0, (group[0]?.start ?? 0) - CONTEXT);

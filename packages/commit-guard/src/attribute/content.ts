@@ -1,0 +1,71 @@
+import { isBinary, splitLines } from "@handrail/worktree-merge";
+
+/** A file in the form in which its lines are compared. Without `bytes` it is known only by its id. */
+export interface Content {
+  mode: string;
+  id: string;
+  bytes?: Buffer;
+  /** The size of a file that was not read. */
+  size?: number;
+  /** Its name, in a file that has had several. */
+  path?: string;
+}
+
+/** Starts the one line that stands for content without lines. */
+export const OPAQUE = "\0opaque ";
+
+/** Comparing bytes beats splitting them from about this size on. */
+const CHUNK_BYTES = 16 * 1024;
+
+/** Whether the content can be split between owners. */
+export function isText(content: Content | null): content is Content & { bytes: Buffer } {
+  return content?.bytes !== undefined && content.mode.startsWith("100") && !isBinary(content.bytes);
+}
+
+/** The lines, the last of which is given an ending, so that adding a line after it does not change it. */
+export function linesOf(content: Content | null): string[] {
+  if (!content) return [];
+  if (!isText(content)) return [`${OPAQUE}${content.id}`];
+  const lines = splitLines(content.bytes);
+  if (endsOpen(content)) lines[lines.length - 1] += endingAfter(lines);
+  return lines;
+}
+
+/** As {@link linesOf}, but quick for a large file that starts and ends as an earlier one with these lines did. */
+export function linesAfter(earlier: Content | null, texts: string[], content: Content | null): string[] {
+  if (!isText(earlier) || !isText(content) || endsOpen(earlier) || endsOpen(content)) return linesOf(content);
+  const [a, b] = [earlier.bytes, content.bytes];
+  const room = Math.min(a.length, b.length) - CHUNK_BYTES;
+  let [head, tail] = [0, 0];
+  while (head < room && a.compare(b, head, head + CHUNK_BYTES, head, head + CHUNK_BYTES) === 0)
+    head += CHUNK_BYTES;
+  const last = (bytes: Buffer): Buffer =>
+    bytes.subarray(bytes.length - tail - CHUNK_BYTES, bytes.length - tail);
+  while (head + tail < room && last(a).equals(last(b))) tail += CHUNK_BYTES;
+  let [start, from, end, to] = [0, 0, texts.length, 0];
+  while (from + (texts[start]?.length ?? head) < head) from += texts[start++]?.length ?? 0;
+  while (to + (texts[end - 1]?.length ?? tail) < tail) to += texts[--end]?.length ?? 0;
+  return texts.slice(0, start).concat(splitLines(b.subarray(from, b.length - to)), texts.slice(end));
+}
+
+/** The bytes of lines that {@link linesOf} gave. */
+export function joinLines(lines: string[], isOpen: boolean): Buffer {
+  const text = lines.join("");
+  const ending = text.endsWith("\r\n") ? endingAfter(lines) : "\n";
+  const keepsEnding = !isOpen || lines.at(-1) === ending;
+  return Buffer.from(keepsEnding ? text : text.slice(0, -ending.length), "latin1");
+}
+
+function endingAfter(lines: string[]): string {
+  return lines.at(-2)?.endsWith("\r\n") ? "\r\n" : "\n";
+}
+
+/** Whether the last line has no ending. */
+export function endsOpen(content: Content | null): boolean {
+  return isText(content) && content.bytes.length > 0 && content.bytes.at(-1) !== 0x0a;
+}
+
+/** Whether two contents, either of which may be missing, are the same, with the same mode and name. */
+export function sameContent(a: Content | null, b: Content | null): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode && a?.path === b?.path;
+}

@@ -1,0 +1,65 @@
+import { diffLines, type Hunk, mergeLines } from "@handrail/worktree-merge";
+import { objectId } from "../checkout/objects.js";
+import { type Content, endsOpen, isText, joinLines, linesOf } from "./content.js";
+import { hasWords } from "./line.js";
+
+/** A file before and after a step, and a version of it from the stash or the index, with the one that that was made from. */
+export interface Fetching {
+  disk: Content | null;
+  next: Content | null;
+  base: Content | null;
+  parked: Content | null;
+  applied: "yes" | "maybe" | undefined;
+}
+
+/**
+ * The contents that the file went through as the step fetched the parked changes, before it made its own. A deletion
+ * or a mode has no text to know it by, so it is sure only from a stash entry that is known to have been applied.
+ */
+export function findFetched(fetching: Fetching): { content: Content | null; isSure: boolean }[] {
+  const { disk, next, base, parked, applied } = fetching;
+  if (!parked || !next)
+    return !parked && !next && applied ? [{ content: null, isSure: applied === "yes" }] : [];
+  const text = parked.id === base?.id ? undefined : fetchedText(fetching, parked, next);
+  const steps = text ? [{ content: text, isSure: true }] : [];
+  const latest = text ?? disk;
+  const hasMode = base && base.mode !== parked.mode && next.mode === parked.mode && (applied || text);
+  if (latest && hasMode)
+    steps.push({ content: { ...latest, mode: parked.mode }, isSure: applied === "yes" || !!text });
+  return steps;
+}
+
+function fetchedText({ disk, base, applied }: Fetching, parked: Content, next: Content): Content | undefined {
+  const whole = { ...parked, mode: disk?.mode ?? parked.mode, path: next.path };
+  if (!isText(parked) || !isText(next) || !isText(disk)) {
+    const [lines, arrived] = [linesOf(parked).filter((text) => hasWords({ text })), new Set(linesOf(next))];
+    const hasArrived = lines.filter((text) => arrived.has(text)).length * 2 >= Math.max(1, lines.length);
+    return parked.id === next.id || (!disk && (hasArrived || applied === "yes")) ? whole : undefined;
+  }
+  const merged = isText(base) ? mergeLines(base.bytes, disk.bytes, parked.bytes) : null;
+  const [old, committed] = [linesOf(disk), new Set(linesOf(base))];
+  const made = diffLines(old, linesOf(next));
+  const hasArrived = ({ start, end, lines }: Hunk): boolean => {
+    const near = made.filter((hunk) => hunk.start <= end && hunk.end >= start);
+    const fresh = lines.filter((text) => hasWords({ text }) && (merged || !committed.has(text)));
+    const telling = fresh.length > 0 || !merged ? fresh : lines;
+    if (telling.length > 0) return telling.some((text) => near.some((hunk) => hunk.lines.includes(text)));
+    return (
+      merged !== null &&
+      near.some((hunk) => hunk.start <= start && hunk.end >= end && (applied || hunk.lines.length === 0))
+    );
+  };
+  const arrived = diffLines(old, linesOf({ ...parked, bytes: merged ?? parked.bytes })).filter(hasArrived);
+  if (
+    arrived.length === 0 ||
+    (!applied && arrived.every(({ lines }) => lines.length === 0) && parked.id !== next.id)
+  )
+    return undefined;
+  const pieces = arrived.flatMap(({ start, lines }, at) => [
+    old.slice(arrived[at - 1]?.end ?? 0, start),
+    lines,
+  ]);
+  const isOpen = endsOpen(endsOpen(parked) === endsOpen(next) ? next : disk);
+  const bytes = joinLines([...pieces, old.slice(arrived.at(-1)?.end)].flat(), isOpen);
+  return { ...whole, bytes, id: objectId(bytes, next.id) };
+}

@@ -1,0 +1,60 @@
+import { diffLines } from "@handrail/worktree-merge";
+import { hasWords, isOn, type Line, type Side } from "./line.js";
+
+/** A line that a change added, and an older one that it turns out to be. */
+export type Pair = [fresh: Line, older: Line];
+
+/** The lines of two lists that read the same, in order. */
+export function findPairs(fresh: Line[], older: Line[]): Pair[] {
+  if (fresh.length === 0 || older.length === 0) return [];
+  const [from, to] = [older, fresh].map((lines) => lines.map(({ text }) => text)) as [string[], string[]];
+  const pairs: Pair[] = [];
+  let [oldAt, newAt] = [0, 0];
+  for (const { start, end, lines } of [
+    ...diffLines(from, to),
+    { start: from.length, end: from.length, lines: [] },
+  ]) {
+    while (oldAt < start) pairs.push([fresh[newAt++] as Line, older[oldAt++] as Line]);
+    [oldAt, newAt] = [end, newAt + lines.length];
+  }
+  return pairs;
+}
+
+/**
+ * The pairs, if more than chance made them. Reading the same is not enough: one's new function and the other's deleted
+ * one share a `return` and a brace, and to join those would leave each owner half a function.
+ */
+export function findReverted(fresh: Line[], older: Line[], isCommon: (text: string) => boolean): Pair[] {
+  const pairs = findPairs(fresh, older);
+  if (pairs.length === 0 || pairs.length === fresh.length) return pairs;
+  const top = fresh
+    .filter(hasWords)
+    .reduce((least, line) => Math.min(least, depthOf(line)), Number.POSITIVE_INFINITY);
+  const isAllBack = pairs.length === older.length;
+  const isMeant = ([line]: Pair): boolean =>
+    hasWords(line) && depthOf(line) === top && (isAllBack || !isCommon(line.text));
+  return pairs.some(isMeant) ? pairs : [];
+}
+
+/** A run in which each pair is one line, the older. Both versions keep their order. */
+export function joinPairs(run: Line[], pairs: Pair[], side: Side): Line[] {
+  if (pairs.length === 0) return run;
+  const [on, off] = [run.filter((line) => isOn(side, line)), run.filter((line) => !isOn(side, line))];
+  const order = new Map(run.map((line, index) => [line, index]));
+  const pieces: Line[][] = [];
+  let [onAt, offAt] = [0, 0];
+  const between = (onEnd: number, offEnd: number): Line[] =>
+    [...on.slice(onAt, onEnd), ...off.slice(offAt, offEnd)].sort(
+      (a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0),
+    );
+  for (const [fresh, older] of pairs) {
+    const [onEnd, offEnd] = [on.indexOf(fresh, onAt), off.indexOf(older, offAt)];
+    pieces.push(between(onEnd, offEnd), [older]);
+    [onAt, offAt] = [onEnd + 1, offEnd + 1];
+  }
+  return [...pieces, between(on.length, off.length)].flat();
+}
+
+function depthOf({ text }: Line): number {
+  return text.search(/\S/);
+}

@@ -1,0 +1,51 @@
+import { isText } from "../attribute/content.js";
+import { type Line, ownerOf, textsOf } from "../attribute/line.js";
+import type { Weave } from "../attribute/weave.js";
+import type { Hunk } from "../results.js";
+import { type Share, withLines } from "./commit.js";
+import { formatHunk, formatPatch } from "./patch.js";
+
+/** The parts of a share, as the caller gets them. */
+export function hunksOf(path: string, weave: Weave, { head, commit, parts }: Share): Hunk[] {
+  const taken = new Set(parts.flatMap(({ lines }) => lines));
+  const places = new Map<Line, { index: number; inHead: number; onDisk: number }>();
+  let [inHead, onDisk] = [0, 0];
+  for (const [index, line] of weave.lines.entries()) {
+    if (taken.has(line)) places.set(line, { index, inHead, onDisk });
+    inHead += Number(line.inHead);
+    onDisk += Number(line.state.onDisk);
+  }
+  const headLines = isText(head) && isText(commit) ? textsOf(weave.lines, "head") : undefined;
+  return parts.map(({ id, lines }): Hunk => {
+    const text = lines.filter((line) => places.has(line));
+    const [first, last] = [places.get(text[0] as Line), places.get(text.at(-1) as Line)];
+    let patch: string;
+    if (headLines && first && last && text.length === lines.length) {
+      const span = weave.lines.slice(first.index, last.index + 1);
+      const after = span
+        .filter((line) => (taken.has(line) ? line.state.onDisk : line.inHead))
+        .map((line) => line.text);
+      patch = formatHunk(headLines, first.inHead, textsOf(span, "head").length, after);
+    } else {
+      const whole = formatPatch(
+        path,
+        head,
+        parts.length === 1 ? commit : (withLines(weave, new Set(lines)) ?? null),
+      );
+      patch = whole.slice(whole.includes("\n@@ ") ? whole.indexOf("\n@@ ") + 1 : whole.indexOf("\n") + 1);
+    }
+    const counted = (head === null || isText(head)) && (commit === null || isText(commit)) ? text : [];
+    const added = counted.filter(({ state }) => state.onDisk).length;
+    const turns = [...new Set(lines.flatMap(({ state }) => ownerOf(state).claims.map(({ turn }) => turn)))];
+    const line = Math.max(1, Math.min((first?.onDisk ?? 0) + 1, onDisk));
+    return {
+      id,
+      path,
+      line,
+      patch,
+      added,
+      removed: counted.length - added,
+      turns: turns.sort((a, b) => a - b),
+    };
+  });
+}
