@@ -1,8 +1,9 @@
 import { checkCallback, demand, findCheckout } from "@handrail/basics";
 import type { GitCommitGuard } from "@handrail/commit-guard";
-import { type Admitted, closeStep, openStep, runStep } from "./record/lifecycle.js";
 import { noteStart } from "./record/notes.js";
-import { isRead, stepFor, writesOf } from "./record/step.js";
+import { closeStep, openStep } from "./record/open-steps.js";
+import { runStep } from "./record/run-step.js";
+import { type Admitted, isRead, stepFor, writesOf } from "./record/step.js";
 import { judge, loadAll } from "./refuse/judge.js";
 import { checkCall, readSettings, type Settings } from "./settings.js";
 import type {
@@ -34,10 +35,11 @@ export class ToolGuard {
     return this.#settings.commitGuard();
   }
 
-  /** Starts a turn, which is what one undo takes back. `label` is its prompt. Runs no git. */
-  async startTurn(label?: string, _options: { assistant?: string } = {}): Promise<void> {
+  /** Starts a turn, which is what one undo takes back. `label` is its prompt, and `assistant` such as "claude:opus". Runs no git. */
+  async startTurn(label?: string, { assistant }: { assistant?: string } = {}): Promise<void> {
     demand(label === undefined || typeof label === "string", "label", "a string", label);
-    if (await findCheckout(this.#settings.cwd)) await (await this.commitGuard()).checkpoint();
+    if (await findCheckout(this.#settings.cwd))
+      await (await this.commitGuard()).checkpoint({ label, assistant });
   }
 
   /** Decides whether a call may run, and records nothing. Use it before you ask the person. */

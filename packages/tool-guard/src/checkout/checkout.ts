@@ -12,9 +12,6 @@ export interface DirtyFile {
   untracked: boolean;
 }
 
-/** A hook must answer before its host gives up on it and lets the command run. */
-const TIMEOUT_MS = 20_000;
-
 /** What git says about one checkout. It only reads, and asks each question once. */
 export class Checkout implements CheckoutFolders {
   readonly root: string;
@@ -23,11 +20,11 @@ export class Checkout implements CheckoutFolders {
   readonly #options: CallOptions;
   readonly #answers = new Map<string, Promise<string[]>>();
 
-  constructor({ root, gitDir, commonDir }: CheckoutFolders, { signal, timeoutMs = TIMEOUT_MS }: CallOptions) {
+  constructor({ root, gitDir, commonDir }: CheckoutFolders, options: CallOptions) {
     this.root = root;
     this.gitDir = gitDir;
     this.commonDir = commonDir;
-    this.#options = { signal, timeoutMs };
+    this.#options = options;
   }
 
   /** The dirty files that pathspecs match. A submodule counts only if its commit has changed. */

@@ -1,54 +1,67 @@
-// Whose work a checkout holds, by commit-guard's record.
 import { resolve } from "node:path";
 import { isInside } from "@handrail/basics";
-import { GitCommitGuard } from "@handrail/commit-guard";
-import { SpawnGitRunner } from "@handrail/git-runner";
-import type { Checkout, DirtyFile } from "./checkout.js";
-import type { Surroundings } from "./surroundings.js";
+import { type FileStatus, GitCommitGuard, type StashEntry } from "@handrail/commit-guard";
+import type { CallOptions } from "../types.js";
 
 /** Where a file holds work that is not surely an agent's. */
 interface Stake {
   onDisk: boolean;
   inIndex: boolean;
+  /** Some of that work is unclaimed, or only presumed to be an agent's. */
   doubtful: boolean;
 }
 
-export async function ownersOf(
-  files: readonly DirtyFile[],
-  checkout: Checkout,
-  around: Surroundings,
-): Promise<(path: string) => Stake> {
-  const own = await around.isOwn(checkout);
-  const base = own ? around.workspace : checkout.root;
-  const guard = own
-    ? await around.settings.commitGuard()
-    : new GitCommitGuard(base, { id: around.settings.id });
-  const persons = new Set(
-    files.length > 0 ? (await guard.personsWork(around.options)).map((path) => resolve(base, path)) : [],
-  );
-  return (path) => {
-    const isPersons = !isInside(base, path) || persons.has(path);
-    return { onDisk: isPersons, inIndex: isPersons, doubtful: false };
+/** One agent's view of a checkout: the record of a folder of it. */
+interface View {
+  folder: string;
+  guard: GitCommitGuard;
+}
+
+function stakeOf(file: FileStatus | undefined): Stake {
+  if (!file) return { onDisk: true, inIndex: true, doubtful: false };
+  const presumed = file.owners.some((share) => share.presumed);
+  // What a stopped merge has brought is safe in its commit, and the merge cannot end without it.
+  if ("brought" in file && file.brought) return { onDisk: presumed, inIndex: presumed, doubtful: presumed };
+  return {
+    onDisk: presumed || file.owners.some(({ owner }) => owner !== "agent"),
+    inIndex: presumed || file.staged.some((owner) => owner !== "agent"),
+    doubtful: presumed || file.owners.some(({ owner }) => owner === "unclaimed"),
   };
 }
 
-export async function isHeadAgents(_checkout: Checkout, _around: Surroundings): Promise<boolean> {
-  return false;
-}
+/** Whose work a checkout holds, by commit-guard's log. */
+export class Owners {
+  readonly #whole: View;
+  readonly #nearest: View;
+  readonly #options: CallOptions;
+  readonly #statuses = new Map<View, Promise<Map<string, FileStatus>>>();
 
-export async function stashOf(
-  { root }: Checkout,
-  { options }: Surroundings,
-): Promise<{ ref: string; sha: string; message: string; owner: "agent" | "person" }[]> {
-  const { stdout } = await new SpawnGitRunner(root).run(
-    ["stash", "list", "--format=%gd%x00%H%x00%gs"],
-    options,
-  );
-  return stdout
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => {
-      const [ref = "", sha = "", message = ""] = line.split("\0");
-      return { ref, sha, message, owner: "person" };
-    });
+  /** `workspace` is given for the agent's own checkout, whose log may be kept in a place of the caller's choice. */
+  constructor(root: string, id: string, workspace: View | undefined, options: CallOptions) {
+    this.#whole = { folder: root, guard: new GitCommitGuard(root, { id }) };
+    this.#nearest = workspace ?? this.#whole;
+    this.#options = options;
+  }
+
+  /** What is at stake in a dirty file. One that the log cannot speak for is the person's. */
+  async stakeIn(path: string): Promise<Stake> {
+    const view = isInside(this.#nearest.folder, path) ? this.#nearest : this.#whole;
+    const status = this.#statuses.get(view) ?? this.#read(view);
+    this.#statuses.set(view, status);
+    return stakeOf((await status).get(path));
+  }
+
+  async areAgentsCommits(revisions: readonly string[]): Promise<boolean> {
+    for (const revision of revisions)
+      if (!(await this.#nearest.guard.isAgentsCommit(revision, this.#options))) return false;
+    return true;
+  }
+
+  stashes(): Promise<StashEntry[]> {
+    return this.#nearest.guard.stashes(this.#options);
+  }
+
+  async #read({ folder, guard }: View): Promise<Map<string, FileStatus>> {
+    return new Map((await guard.status(this.#options)).map((file) => [resolve(folder, file.path), file]));
+  }
 }

@@ -4,6 +4,7 @@ import { isMadeSinceStart } from "../record/notes.js";
 import type { Settings } from "../settings.js";
 import type { CallOptions } from "../types.js";
 import { Checkout } from "./checkout.js";
+import { Owners } from "./owners.js";
 
 /** The checkouts around an agent, and what each is to it, for the length of one decision. */
 export class Surroundings {
@@ -22,6 +23,13 @@ export class Surroundings {
     const checkout = this.#checkouts.get(folders.root) ?? new Checkout(folders, this.options);
     this.#checkouts.set(folders.root, checkout);
     return checkout;
+  }
+
+  async ownersOf(checkout: Checkout): Promise<Owners> {
+    const own = (await this.isOwn(checkout))
+      ? { folder: this.workspace, guard: await this.settings.commitGuard() }
+      : undefined;
+    return new Owners(checkout.root, this.settings.id, own, this.options);
   }
 
   /** Whether this is the checkout that holds the workspace. */

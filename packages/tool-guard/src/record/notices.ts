@@ -1,8 +1,17 @@
 import { join } from "node:path";
 import { exists } from "@handrail/basics";
+import type { Skip } from "@handrail/commit-guard";
 import type { Settings } from "../settings.js";
 import { listed, shown } from "../wording.js";
 import type { CallNote } from "./notes.js";
+
+/** What commit-guard says of a step that has ended. */
+interface Outcome {
+  paths: readonly string[];
+  notKept?: readonly Skip[];
+}
+
+export const NO_OUTCOME: Outcome = { paths: [] };
 
 /** Whether the repository that a step began in has gone. */
 export async function isRemoved({ gitDir }: CallNote): Promise<boolean> {
@@ -11,18 +20,23 @@ export async function isRemoved({ gitDir }: CallNote): Promise<boolean> {
 
 /** What the person and the model must hear after a step. */
 export async function noticesOf(
-  note: CallNote,
-  changed: readonly string[],
+  note: CallNote | undefined,
+  { paths, notKept = [] }: Outcome,
   { advice }: Settings,
 ): Promise<string[]> {
-  if (await isRemoved(note)) {
+  if (note && (await isRemoved(note))) {
     return [
       `This step removed ${shown(note.gitDir)}. The repository's history and stash went with it, and so did the record of the agent's changes, so nothing can be undone. Stop, and get the repository back from a remote or a backup.`,
     ];
   }
+  const notices = [...new Set(notKept.map(({ reason }) => reason))].map((reason) => {
+    const files = notKept.filter((file) => file.reason === reason).map(({ path }) => path);
+    return `Undo cannot bring back ${listed(files)}. ${reason}`;
+  });
   // A command that failed, or took another branch, has discarded nothing.
-  if (note.discarded.length === 0 || changed.length === 0) return [];
+  if (!note?.discarded.length || paths.length === 0) return notices;
   return [
     `This step discarded uncommitted work in ${listed(note.discarded)}. Use ${advice.undo} to restore it.`,
+    ...notices,
   ];
 }

@@ -12,6 +12,13 @@ export interface Step {
   command?: string;
 }
 
+/** A call that may go ahead. */
+export interface Admitted {
+  step: Step | undefined;
+  /** The person's files that it was allowed to discard. */
+  discarded: string[];
+}
+
 /** Whether a command writes nothing at all. */
 export function isRead({ kind, paths }: CommandWrites): boolean {
   return kind === "only" && paths.length === 0;

@@ -7,6 +7,6 @@ export type Harm = {
   | { type: "clean-ignored" | "remove-repository" | "remove-worktree"; paths: string[] }
   | { type: "amend" | "stash-in-run"; paths: [] }
   | { type: "drop-stash"; paths: []; entries: string[] }
-  /** git did not answer, so nothing is proved. */
+  /** git or the record did not answer, so nothing is proved. */
   | { type: "unknown"; paths: []; cause: string }
 );

@@ -35,7 +35,7 @@ function explain(harm: Harm, files: string, advice: Required<Advice>): [stake: s
       ];
     case "amend":
       return [
-        "would amend a commit that is not yours",
+        "would rewrite a commit that is not yours",
         `Make a new commit instead: use ${advice.commit}.`,
         ASK,
       ];
@@ -78,7 +78,7 @@ function explain(harm: Harm, files: string, advice: Required<Advice>): [stake: s
       ];
     case "unknown":
       return [
-        `cannot be shown to spare the person's work, because git did not answer: ${shown(harm.cause)}`,
+        `cannot be shown to spare the person's work, because of a fault: ${shown(harm.cause)}`,
         `To commit your own lines, use ${advice.commit}.`,
       ];
   }

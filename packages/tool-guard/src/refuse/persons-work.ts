@@ -2,7 +2,7 @@ import { lstat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { isInside, unlessMissing } from "@handrail/basics";
 import type { Checkout, DirtyFile } from "../checkout/checkout.js";
-import { isHeadAgents, ownersOf } from "../checkout/owners.js";
+import type { Owners } from "../checkout/owners.js";
 import type { Surroundings } from "../checkout/surroundings.js";
 import type { Harm } from "./harm.js";
 
@@ -29,6 +29,7 @@ export class PersonsWork {
 
   constructor(
     readonly checkout: Checkout,
+    readonly owners: Owners,
     readonly around: Surroundings,
   ) {}
 
@@ -37,12 +38,12 @@ export class PersonsWork {
     const dirty = (await this.checkout.dirty(folder, pathspecs)).filter(
       ({ path }) => !this.#setAside.has(path),
     );
-    const owners = await ownersOf(dirty, this.checkout, this.around);
-    const work = dirty.flatMap((file) => {
-      const { onDisk, inIndex, doubtful } = owners(file.path);
-      const parts = { staged: file.staged && inIndex, unstaged: file.unstaged && onDisk };
-      return parts.staged || parts.unstaged ? { ...file, ...parts, doubtful } : [];
-    });
+    const work: Work[] = [];
+    for (const file of dirty) {
+      const { onDisk, inIndex, doubtful } = await this.owners.stakeIn(file.path);
+      const [staged, unstaged] = [file.staged && inIndex, file.unstaged && onDisk];
+      if (staged || unstaged) work.push({ ...file, staged, unstaged, doubtful });
+    }
     return [...work, ...this.#brought.filter(({ path }) => mayMatch(path, folder, pathspecs))];
   }
 
@@ -50,10 +51,6 @@ export class PersonsWork {
   async ignoredIn(folder: string, pathspecs: readonly string[]): Promise<Work[]> {
     const paths = await this.checkout.ignored(folder, pathspecs);
     return paths.map((path) => ({ path, staged: false, unstaged: true, untracked: true, doubtful: false }));
-  }
-
-  isHeadAgents(): Promise<boolean> {
-    return isHeadAgents(this.checkout, this.around);
   }
 
   /** Notes that the command copies work to a file, or takes it from the stash. */

@@ -1,11 +1,9 @@
 import { join, relative } from "node:path";
 import { isInside } from "@handrail/basics";
 import type { CommandEffect } from "@handrail/checkout-guard";
-import type { Checkout } from "../checkout/checkout.js";
-import type { Surroundings } from "../checkout/surroundings.js";
 import { harmOfClean } from "./clean.js";
 import type { Harm } from "./harm.js";
-import { PersonsWork, type Work } from "./persons-work.js";
+import type { PersonsWork, Work } from "./persons-work.js";
 import { Stash } from "./stash.js";
 
 type Effect<Type> = Extract<CommandEffect, { type: Type }>;
@@ -18,18 +16,17 @@ export class Rehearsal {
   readonly #staged: Work[] = [];
   /** Whose commit HEAD is, once the command has moved it. */
   #head: "agent" | "unknown" | undefined;
+  /** The revisions that the command has reset to, keeping the later changes. To commit after that is to amend. */
+  readonly #resets: string[] = [];
 
-  constructor(
-    readonly checkout: Checkout,
-    readonly around: Surroundings,
-  ) {
-    this.#work = new PersonsWork(checkout, around);
-    this.#stash = new Stash(checkout, around, this.#work);
+  constructor(work: PersonsWork) {
+    this.#work = work;
+    this.#stash = new Stash(work);
   }
 
   async play(effect: Exclude<CommandEffect, { type: "remove" }>): Promise<Harm | undefined> {
     if (effect.type === "stash-push" || effect.type === "stash-take") return this.#stash.play(effect);
-    if (await this.around.isScratch(this.checkout)) return undefined;
+    if (await this.#work.around.isScratch(this.#work.checkout)) return undefined;
     switch (effect.type) {
       case "commit":
         return this.#commit(effect);
@@ -45,6 +42,7 @@ export class Rehearsal {
         return undefined;
       case "move-head":
         this.#head = "unknown";
+        if (effect.backTo) this.#resets.push(effect.backTo);
         return undefined;
     }
   }
@@ -55,7 +53,7 @@ export class Rehearsal {
   }
 
   async #copy({ path, destination }: Effect<"copy">): Promise<void> {
-    const { root } = this.checkout;
+    const { root } = this.#work.checkout;
     if (!isInside(root, destination)) return;
     const pathspecs = [`:(literal)${relative(root, path)}`];
     const files = [
@@ -76,7 +74,12 @@ export class Rehearsal {
     const named = pathspecs ? await this.#work.in(folder, pathspecs) : [];
     const taken = [...staged, ...named.filter(({ path, untracked }) => !untracked || added.has(path))];
     if (taken.length > 0) return this.#work.harm("commit", operation, taken);
-    const isAgents = !amend || (this.#head ? this.#head === "agent" : await this.#work.isHeadAgents());
+    const { checkout, owners } = this.#work;
+    const replaced = (
+      await Promise.all(this.#resets.map((revision) => checkout.commitsSince(revision)))
+    ).flat();
+    if (amend && !this.#head) replaced.push("HEAD");
+    const isAgents = !(amend && this.#head === "unknown") && (await owners.areAgentsCommits(replaced));
     this.#head = "agent";
     return isAgents ? undefined : { type: "amend", operation, paths: [] };
   }
@@ -94,7 +97,7 @@ export class Rehearsal {
       (file) => !file.untracked && ((staged && file.staged) || (unstaged && file.unstaged)),
     );
     const untracked = files.filter((file) => file.untracked);
-    const replaced = source ? await this.checkout.heldBy(source, untracked) : [];
+    const replaced = source ? await this.#work.checkout.heldBy(source, untracked) : [];
     return this.#work.discard(operation, [...tracked, ...replaced]);
   }
 }

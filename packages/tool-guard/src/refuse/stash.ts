@@ -1,7 +1,4 @@
 import type { CommandEffect } from "@handrail/checkout-guard";
-import type { Checkout } from "../checkout/checkout.js";
-import { stashOf } from "../checkout/owners.js";
-import type { Surroundings } from "../checkout/surroundings.js";
 import type { Harm } from "./harm.js";
 import type { PersonsWork, Work } from "./persons-work.js";
 
@@ -20,16 +17,12 @@ export class Stash {
   #entries: Entry[] | undefined;
   #hasPushedNothing = false;
 
-  constructor(
-    readonly checkout: Checkout,
-    readonly around: Surroundings,
-    readonly work: PersonsWork,
-  ) {}
+  constructor(readonly work: PersonsWork) {}
 
   async play(effect: Effect<"stash-push" | "stash-take">): Promise<Harm | undefined> {
-    if (await this.around.sharesStashWithRun(this.checkout))
+    if (await this.work.around.sharesStashWithRun(this.work.checkout))
       return { type: "stash-in-run", operation: effect.operation, paths: [] };
-    if (await this.around.isScratch(this.checkout, "history")) return undefined;
+    if (await this.work.around.isScratch(this.work.checkout, "history")) return undefined;
     this.#entries ??= await this.#read();
     return effect.type === "stash-push"
       ? this.#push(effect, this.#entries)
@@ -37,11 +30,11 @@ export class Stash {
   }
 
   async #read(): Promise<Entry[]> {
-    return (await stashOf(this.checkout, this.around)).map(({ ref, sha, message, owner }) => ({
+    return (await this.work.owners.stashes()).map(({ ref, sha, message, owner }) => ({
       name: `${ref} (${message})`,
       isPersons: owner === "person",
       work: async () => {
-        const paths = owner === "person" ? await this.checkout.filesOfStash(sha) : [];
+        const paths = owner === "person" ? await this.work.checkout.filesOfStash(sha) : [];
         // An entry may put files back in the index too.
         return paths.map((path) => ({
           path,
@@ -60,7 +53,7 @@ export class Stash {
   ): Promise<undefined> {
     const isTaken = (file: { untracked: boolean }): boolean => untracked || !file.untracked;
     // With nothing to stash git makes no entry, and the next `drop` takes the one that was there.
-    if (!(await this.checkout.dirty(folder, pathspecs)).some(isTaken)) {
+    if (!(await this.work.checkout.dirty(folder, pathspecs)).some(isTaken)) {
       this.#hasPushedNothing = true;
       return undefined;
     }
@@ -87,7 +80,7 @@ export class Stash {
     const persons = taken.filter(({ isPersons }) => isPersons);
     if (!applies && persons.length > 0)
       return { type: "drop-stash", operation, paths: [], entries: persons.map(({ name }) => name) };
-    const { gitDir, commonDir } = this.checkout;
+    const { gitDir, commonDir } = this.work.checkout;
     // The command means to take back its own entry, and would carry the person's off to another worktree.
     if (this.#hasPushedNothing && persons.length > 0 && gitDir !== commonDir)
       return { type: "stash-in-run", operation, paths: [] };

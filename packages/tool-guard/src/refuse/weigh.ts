@@ -1,13 +1,18 @@
 import { pathWithin, realPath } from "@handrail/basics";
 import type { CommandEffect } from "@handrail/checkout-guard";
+import { CommitGuardError } from "@handrail/commit-guard";
 import { GitError } from "@handrail/git-runner";
 import { Surroundings } from "../checkout/surroundings.js";
 import type { Settings } from "../settings.js";
 import type { CallOptions, Refusal } from "../types.js";
 import type { Harm } from "./harm.js";
 import { refusalFor } from "./messages.js";
+import { PersonsWork } from "./persons-work.js";
 import { Rehearsal } from "./rehearsal.js";
 import { harmOfRemoval } from "./removals.js";
+
+/** A hook must answer before its host gives up on it and lets the command run. */
+const TIMEOUT_MS = 20_000;
 
 /** The first harm that nobody can agree to, or else all that the command would discard. */
 async function findHarm(effects: readonly CommandEffect[], around: Surroundings): Promise<Harm | undefined> {
@@ -18,14 +23,17 @@ async function findHarm(effects: readonly CommandEffect[], around: Surroundings)
     if (!commits && (effect.type === "copy" || effect.type === "stage")) return undefined;
     const checkout = await around.checkoutAt(effect.type === "copy" ? effect.path : effect.folder);
     if (!checkout) return undefined;
-    const rehearsal = rehearsals.get(checkout.root) ?? new Rehearsal(checkout, around);
+    const rehearsal =
+      rehearsals.get(checkout.root) ??
+      new Rehearsal(new PersonsWork(checkout, await around.ownersOf(checkout), around));
     rehearsals.set(checkout.root, rehearsal);
     return rehearsal.play(effect);
   };
   let discard: Harm | undefined;
   for (const effect of effects) {
     const harm = await harmOf(effect).catch((error: unknown): Harm => {
-      if (!(error instanceof GitError) || error.code === "ABORTED") throw error;
+      if (!(error instanceof GitError || error instanceof CommitGuardError) || error.code === "ABORTED")
+        throw error;
       return { type: "unknown", operation: effect.operation, paths: [], cause: error.message };
     });
     if (harm && harm.type !== "discard") return harm;
@@ -38,10 +46,10 @@ async function findHarm(effects: readonly CommandEffect[], around: Surroundings)
 export async function weigh(
   effects: readonly CommandEffect[],
   settings: Settings,
-  options: CallOptions,
+  { signal, timeoutMs = TIMEOUT_MS }: CallOptions,
 ): Promise<Refusal | undefined> {
   const workspace = await realPath(settings.cwd);
-  const harm = await findHarm(effects, new Surroundings(workspace, settings, options));
+  const harm = await findHarm(effects, new Surroundings(workspace, settings, { signal, timeoutMs }));
   if (!harm) return undefined;
   const paths = harm.paths.map((path) => (path === workspace ? path : (pathWithin(workspace, path) ?? path)));
   return refusalFor(harm, paths.sort(), settings.advice);
