@@ -83,3 +83,16 @@ test("if git cannot tell what is at stake, the command is refused with the cause
     message: expect.stringContaining("disk on fire"),
   });
 });
+
+test("an edit that assume-unchanged hides is not discarded unasked, and comes back if it is", async () => {
+  const repo = tmpRepo({ "config.ini": "password=\n", "same.ini": "a\n" });
+  repo.git("update-index", "--assume-unchanged", "config.ini", "same.ini");
+  repo.write({ "config.ini": "password=mine\n" });
+  const { sh, verdict, tools } = agentIn(repo.dir);
+  expect(await verdict("git commit -am x")).toBe("allowed");
+  expect(await verdict("git reset --hard")).toBe("discard config.ini");
+  await sh("git reset --hard", { discard: ["config.ini"] });
+  expect(repo.read("config.ini")).toBe("password=\n");
+  await (await tools.commitGuard()).undo();
+  expect(repo.read("config.ini")).toBe("password=mine\n");
+});

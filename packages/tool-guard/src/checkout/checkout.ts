@@ -12,6 +12,9 @@ export interface DirtyFile {
   untracked: boolean;
 }
 
+/** People flag a few files by hand. `core.ignoreStat` flags them all, and those are not worth a look each. */
+const MAX_HIDDEN = 50;
+
 /** What git says about one checkout. It only reads, and asks each question once. */
 export class Checkout implements CheckoutFolders {
   readonly root: string;
@@ -36,6 +39,21 @@ export class Checkout implements CheckoutFolders {
       unstaged: line.charAt(1) !== " ",
       untracked: line.startsWith("?"),
     }));
+  }
+
+  /** The changed files that `assume-unchanged` hides from `git status`, but not from a reset. */
+  async hidden(folder: string, pathspecs: readonly string[]): Promise<DirtyFile[]> {
+    const lines = await this.#match(["ls-files", "-z", "-v", "--stage", "--full-name"], folder, pathspecs);
+    const flagged = lines.filter((line) => line.startsWith("h 100")).slice(0, MAX_HIDDEN);
+    const changed: DirtyFile[] = [];
+    for (const line of flagged) {
+      const [id, name] = [line.split(" ")[2], line.slice(line.indexOf("\t") + 1)];
+      // It fails for a missing file, whose return loses nothing.
+      const [now = id] = await this.#ask(["hash-object", "--", name], this.root, [128]);
+      if (now?.trim() !== id)
+        changed.push({ path: resolve(this.root, name), staged: false, unstaged: true, untracked: false });
+    }
+    return changed;
   }
 
   /** The untracked files under some ignore rules. A folder with no tracked file stands for all that is in it. */

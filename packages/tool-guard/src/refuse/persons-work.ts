@@ -35,16 +35,14 @@ export class PersonsWork {
 
   /** The work in the files that pathspecs match. */
   async in(folder: string, pathspecs: readonly string[]): Promise<Work[]> {
-    const dirty = (await this.checkout.dirty(folder, pathspecs)).filter(
-      ({ path }) => !this.#setAside.has(path),
-    );
-    const work: Work[] = [];
-    for (const file of dirty) {
-      const { onDisk, inIndex, doubtful } = await this.owners.stakeIn(file.path);
-      const [staged, unstaged] = [file.staged && inIndex, file.unstaged && onDisk];
-      if (staged || unstaged) work.push({ ...file, staged, unstaged, doubtful });
-    }
+    const dirty = await this.checkout.dirty(folder, pathspecs);
+    const work = await this.#among(dirty.filter(({ path }) => !this.#setAside.has(path)));
     return [...work, ...this.#brought.filter(({ path }) => mayMatch(path, folder, pathspecs))];
+  }
+
+  /** The work in those of them that `assume-unchanged` hides. It is never staged or stashed, but can be discarded. */
+  async hiddenIn(folder: string, pathspecs: readonly string[]): Promise<Work[]> {
+    return this.#among(await this.checkout.hidden(folder, pathspecs));
   }
 
   /** The ignored files and folders that pathspecs match. Nobody knows who made them, so they count as the person's. */
@@ -79,5 +77,15 @@ export class PersonsWork {
       files.every(({ path }) => isInside(this.around.workspace, path)) &&
       sizes.every((size) => size <= MAX_KEPT_BYTES);
     return this.harm(isKept ? "discard" : "discard-for-good", operation, files);
+  }
+
+  async #among(files: readonly DirtyFile[]): Promise<Work[]> {
+    const work: Work[] = [];
+    for (const file of files) {
+      const { onDisk, inIndex, doubtful } = await this.owners.stakeIn(file.path);
+      const [staged, unstaged] = [file.staged && inIndex, file.unstaged && onDisk];
+      if (staged || unstaged) work.push({ ...file, staged, unstaged, doubtful });
+    }
+    return work;
   }
 }

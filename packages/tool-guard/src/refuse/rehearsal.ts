@@ -98,6 +98,7 @@ export class Rehearsal {
     );
     const untracked = files.filter((file) => file.untracked);
     const replaced = source ? await this.#work.checkout.heldBy(source, untracked) : [];
-    return this.#work.discard(operation, [...tracked, ...replaced]);
+    const hidden = unstaged ? await this.#work.hiddenIn(folder, pathspecs) : [];
+    return this.#work.discard(operation, [...tracked, ...replaced, ...hidden]);
   }
 }
