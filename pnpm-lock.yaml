@@ -71,6 +71,9 @@ importers:
       '@handrail/repair-launcher':
         specifier: workspace:^
         version: link:../../packages/repair-launcher
+      '@handrail/review':
+        specifier: workspace:^
+        version: link:../../packages/review
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -116,9 +119,15 @@ importers:
       '@handrail/basics':
         specifier: workspace:^
         version: link:../../packages/basics
+      '@handrail/commit-guard':
+        specifier: workspace:^
+        version: link:../../packages/commit-guard
       '@handrail/durable-file':
         specifier: workspace:^
         version: link:../../packages/durable-file
+      '@handrail/review':
+        specifier: workspace:^
+        version: link:../../packages/review
       '@handrail/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -137,6 +146,30 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  apps/vscode:
+    devDependencies:
+      '@handrail/basics':
+        specifier: workspace:^
+        version: link:../../packages/basics
+      '@handrail/commit-guard':
+        specifier: workspace:^
+        version: link:../../packages/commit-guard
+      '@handrail/review':
+        specifier: workspace:^
+        version: link:../../packages/review
+      '@handrail/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+      '@types/vscode':
+        specifier: ~1.93.0
+        version: 1.93.0
+      handrail:
+        specifier: workspace:^
+        version: link:../cli
+      playwright-core:
+        specifier: ^1.56.0
+        version: 1.66.1
 
   bench:
     devDependencies:
@@ -233,6 +266,9 @@ importers:
       '@handrail/repair-launcher':
         specifier: workspace:^
         version: link:../repair-launcher
+      '@handrail/review':
+        specifier: workspace:^
+        version: link:../review
       '@handrail/session-store':
         specifier: workspace:^
         version: link:../session-store
@@ -446,6 +482,25 @@ importers:
       '@types/picomatch':
         specifier: ^4.0.3
         version: 4.0.3
+
+  packages/review:
+    dependencies:
+      '@handrail/basics':
+        specifier: workspace:^
+        version: link:../basics
+      '@handrail/commit-guard':
+        specifier: workspace:^
+        version: link:../commit-guard
+      '@handrail/git-runner':
+        specifier: workspace:^
+        version: link:../git-runner
+      '@handrail/tool-guard':
+        specifier: workspace:^
+        version: link:../tool-guard
+    devDependencies:
+      '@handrail/testkit':
+        specifier: workspace:^
+        version: link:../testkit
 
   packages/session-store:
     dependencies:
@@ -1624,6 +1679,9 @@ packages:
   '@types/retry@0.12.5':
     resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
 
+  '@types/vscode@1.93.0':
+    resolution: {integrity: sha512-kUK6jAHSR5zY8ps42xuW89NLcBpw1kOabah7yv38J8MyiYuOHxLQBi0e7zeXbQgVefDy/mZZetqEFC+Fl5eIEQ==}
+
   '@vercel/oidc@3.2.0':
     resolution: {integrity: sha512-UycprH3T6n3jH0k44NHMa7pnFHGu/N05MjojYr+Mc6I7obkoLIJujSWwin1pCvdy/eOxrI/l3uDLQsmcrOb4ug==}
     engines: {node: '>= 20'}
@@ -2601,6 +2659,11 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   postcss-load-config@6.0.1:
     resolution: {integrity: sha512-oPtTM4oerL+UXmx+93ytZVN82RrlY/wPUV8IeDxFrzIjXOLF1pN+EmKPLbubvKHT2HC20xXsCAH2Z+CKV6Oz/g==}
@@ -3909,6 +3972,8 @@ snapshots:
 
   '@types/retry@0.12.5': {}
 
+  '@types/vscode@1.93.0': {}
+
   '@vercel/oidc@3.2.0': {}
 
   '@vitest/expect@4.1.12':
@@ -4890,6 +4955,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.66.1: {}
 
   postcss-load-config@6.0.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(yaml@2.9.1):
     dependencies:

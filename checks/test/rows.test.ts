@@ -11,7 +11,8 @@ const ROWS = [
   ["git-runner"],
   ["worktree-merge"],
   ["commit-guard", "checkout-guard", "session-store", "bg-isolation", "repair-launcher"],
-  ["tool-guard", "bg-queue", "review"],
+  ["tool-guard", "bg-queue"],
+  ["review"],
   ["agent-core", "hosts"],
   ["minimal-agent", "tgbot", "cli", "vscode"],
 ];

@@ -1,0 +1,15 @@
+export { heirOf, otherAgents } from "./agents.js";
+export { assign } from "./commands/assign.js";
+export { blame } from "./commands/blame.js";
+export { type CommitRequest, commit, type Draft } from "./commands/commit.js";
+export { commitEverything } from "./commands/commit-everything.js";
+export { diff } from "./commands/diff.js";
+export { log, show } from "./commands/log.js";
+export { listVersions, restore } from "./commands/restore.js";
+export { status } from "./commands/status.js";
+export { redo, undo } from "./commands/undo.js";
+export type { Answer, Desk, HunkChoice, HunkPicker } from "./desk.js";
+export { abridged, type Line, lines, listing, patchLines, type Style, textOf } from "./wording/lines.js";
+export { count, oneLine, pathList, shorten, showPath } from "./wording/text.js";
+export { wordAgents, wordTurn } from "./wording/turns.js";
+export { findWorkspace } from "./workspace.js";
