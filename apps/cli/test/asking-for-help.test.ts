@@ -4,13 +4,17 @@ import manifest from "../package.json" with { type: "json" };
 import { handrail, handrailJson } from "./handrail.js";
 
 const COMMANDS =
-  "exec diff commit undo redo check repair bg runs logs apply discard cancel install uninstall hook";
+  "status log show blame claim disown restore saved exec diff commit undo redo check repair bg runs logs apply discard cancel install uninstall hook";
 
 test.each(COMMANDS.split(" "))("%s --help has an example", async (name) => {
   expect(await handrail(tmpWorkspace(), [name, "--help"])).toMatchObject({
     exitCode: 0,
     stdout: expect.stringContaining(`Example:\n  handrail ${name}`),
   });
+});
+
+test("exec's help points to install", async () => {
+  expect((await handrail(tmpWorkspace(), ["exec", "--help"])).stdout).toContain("`handrail install`");
 });
 
 test("--version is the package's", async () => {
@@ -23,6 +27,10 @@ test.each([
   [["exec"], "command"],
   [["commit"], "--message"],
   [["commit", "-m", " "], "empty"],
+  [["commit", "-m", "x", "--everything", "-p"], "cannot be used with"],
+  [["undo", "--turn", "last"], "whole number"],
+  [["undo", "--turn", "2", "--to", "1"], "cannot be used with"],
+  [["saved", "typo"], "not a file"],
   [["diff"], "not in a git checkout"],
   [["check"], "one command"],
   [["check", "git", "reset"], "in quotes"],

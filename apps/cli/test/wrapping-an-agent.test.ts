@@ -170,6 +170,12 @@ test("an agent's escape codes reach a terminal as text", async () => {
   for (const args of [["diff"], ["undo", "--yes"]]) {
     const { stdout } = await onTerminal(repo.dir, args).finished;
     expect(stdout).toContain("\\u{1b}[2J");
-    expect(stdout).not.toContain("\x1b");
+    // Our own colours are the only escape codes.
+    expect(
+      stdout
+        .split("\x1b")
+        .slice(1)
+        .filter((code) => !/^\[\d+m/.test(code)),
+    ).toEqual([]);
   }
 });

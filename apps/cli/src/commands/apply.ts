@@ -26,7 +26,9 @@ export function apply(id: string, options: ApplyOptions): Promise<number> {
     if (dryRun) return showDiff(runs, runId, options);
     const merge = (): Promise<ApplyResult> => runs.apply(runId, { skipConflicts, markers, explain: true });
     const result = await stoppingCleanly((signal) =>
-      run.isolation === "worktree" ? asStep(merge, { id: runId, cwd: targetOf(run), signal }) : merge(),
+      run.isolation === "worktree"
+        ? asStep(merge, { id: runId, label: `Apply the run: ${run.task}`, cwd: targetOf(run), signal })
+        : merge(),
     );
     report(options, { runId, ...result }, describeApply(runId, result));
     // As after git's own merge, a script must not go on to commit the markers.

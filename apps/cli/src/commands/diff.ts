@@ -1,30 +1,38 @@
-import { chooseRecord, NO_RECORD, type RecordOptions, UNCERTAIN } from "../records/choose-record.js";
-import { listing, note, report, showPatch } from "../terminal/output.js";
+import type { Changes } from "@handrail/commit-guard";
+import * as review from "@handrail/review";
+import { asUsageError, fromHere } from "../records/act.js";
+import { chooseRecord, NO_RECORD, type RecordOptions } from "../records/choose-record.js";
+import { note, report, showLines, showPatch } from "../terminal/output.js";
+import { diffOfRun } from "./apply.js";
+
+const NO_CHANGES: Changes = {
+  paths: [],
+  patch: "",
+  conflicts: [],
+  unclaimed: [],
+  skipped: [],
+  uncertain: false,
+  hunks: [],
+  presumed: [],
+  conflictLines: [],
+  skipReasons: [],
+};
 
 /** `handrail diff`: shows what `commit` would hold. Only the patch goes to stdout, so it can be piped. */
-export async function diff(options: RecordOptions): Promise<number> {
+export async function diff(paths: string[], options: RecordOptions & { stat?: boolean }): Promise<number> {
+  const [word, ...more] = paths;
+  const ofRun = word !== undefined && more.length === 0 ? await diffOfRun(word, options) : undefined;
+  if (ofRun !== undefined) return ofRun;
+
+  const selection = { turns: options.turn, all: options.all, paths: fromHere(paths) };
   const record = await chooseRecord(options);
-  const changes = await record?.guard.changes();
-  if (options.json) {
-    const none = {
-      id: null,
-      paths: [],
-      patch: "",
-      conflicts: [],
-      unclaimed: [],
-      skipped: [],
-      uncertain: false,
-    };
-    report(options, { ...none, ...record?.identity, ...changes }, []);
-  } else if (record && changes) {
+  const answer = record && (await review.diff(record.desk, selection).catch(asUsageError));
+  if (options.json) report(options, { id: null, ...record?.identity, ...(answer?.data ?? NO_CHANGES) }, []);
+  else if (record && answer) {
     note(record.heading);
-    showPatch(changes.patch);
-    note([
-      ...(changes.paths.length === 0 ? ["Nothing to commit."] : changes.uncertain ? [UNCERTAIN] : []),
-      ...listing("Mixed with your work; commit needs --include or --exclude for:", changes.conflicts),
-      ...listing("Changed by you or the agent; committed only with --include:", changes.unclaimed),
-      ...listing("Not recorded (a submodule, or changed only in the index):", changes.skipped),
-    ]);
+    if (options.stat) showLines(answer.stat);
+    else showPatch(answer.data.patch);
+    showLines(answer.lines, process.stderr);
   } else note([NO_RECORD]);
   return 0;
 }

@@ -1,6 +1,9 @@
+import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type RunResult, runProcess } from "@handrail/process-tree";
+import { count } from "@handrail/review";
 import { asStep } from "../records/as-step.js";
+import { RECORD_VARIABLE } from "../records/choose-record.js";
 import { warn } from "../terminal/output.js";
 import { abortOn, exitCodeOf } from "../terminal/signals.js";
 
@@ -9,11 +12,14 @@ export async function exec(command: string[], options: { id: string; timeout?: n
   const [file = "", ...args] = command;
   const signal = abortOn("SIGTERM", "SIGHUP");
   let changed: string[] = [];
+  process.env[RECORD_VARIABLE] = options.id;
   const result = await asStep(
     () =>
       runProcess(file, args, { terminal: true, signal: withInterrupts(signal), timeoutMs: options.timeout }),
     {
       id: options.id,
+      label: command.join(" "),
+      assistant: basename(file) || undefined,
       uncertain: true,
       signal,
       onChanged: (paths) => {
@@ -22,7 +28,7 @@ export async function exec(command: string[], options: { id: string; timeout?: n
     },
   );
   if (result.endedLeftovers > 0)
-    warn(`Ended what ${file} left running: ${count(result.endedLeftovers, "process")}.`);
+    warn(`Ended what ${file} left running: ${count(result.endedLeftovers, "process", "processes")}.`);
   if (result.cleanup === "unverified") warn(`Something that ${file} started may still be running.`);
   if (changed.length > 0) {
     warn(
@@ -50,8 +56,4 @@ function exitCode(file: string, result: RunResult): number {
     return 124;
   }
   return result.exitCode ?? exitCodeOf(result.signal ?? "SIGTERM");
-}
-
-function count(number: number, noun: "file" | "process"): string {
-  return `${number} ${number === 1 ? noun : { file: "files", process: "processes" }[noun]}`;
 }

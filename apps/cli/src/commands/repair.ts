@@ -1,3 +1,4 @@
+import { messageOf } from "@handrail/basics";
 import {
   defaultProtection,
   REPAIR_PRESETS,
@@ -8,7 +9,7 @@ import {
   runRepairLoop,
 } from "@handrail/repair-launcher";
 import { asStep } from "../records/as-step.js";
-import { messageOf, UsageError } from "../terminal/failure.js";
+import { UsageError } from "../terminal/failure.js";
 import { inert, type JsonOption, listing, note, report } from "../terminal/output.js";
 import { abortOn, Interrupted } from "../terminal/signals.js";
 
@@ -47,7 +48,13 @@ export async function repair(command: string[], options: RepairOptions): Promise
     ...repairing,
     signal,
     onProgress: (event) => showProgress(event, options),
-    aroundRepair: (run, signal) => asStep(run, { id: options.id, uncertain: true, signal }),
+    aroundRepair: (run, signal) =>
+      asStep(run, {
+        id: options.id,
+        label: `Repair until this passes: ${options.gate}`,
+        uncertain: true,
+        signal,
+      }),
   });
   report(options, result, describe(result));
   if (result.status === "passed" || result.status === "repaired") return 0;

@@ -1,47 +1,52 @@
-import { resolve } from "node:path";
-import type { UndoResult } from "@handrail/commit-guard";
-import { actOnRecord, type Declined, type RecordOptions, UNCERTAIN } from "../records/choose-record.js";
-import { confirm } from "../terminal/confirm.js";
-import { listing } from "../terminal/output.js";
+import * as review from "@handrail/review";
+import { actOnRecord, fromHere } from "../records/act.js";
+import type { RecordOptions } from "../records/choose-record.js";
 import { stoppingCleanly } from "../terminal/signals.js";
 
-/** `handrail undo`: takes back the agent's last unit. */
-export function undo(options: RecordOptions & { include?: string[]; yes?: boolean }): Promise<number> {
-  const include = options.include?.map((path) => resolve(path));
-  return actOnRecord<UndoResult | Declined>(options, describe("undo", "Undid"), async (guard) => {
-    const preview = options.yes ? undefined : await guard.previewUndo({ include });
-    if (preview?.status === "ready" && preview.uncertain) {
-      const agreed = await confirm([...listing("To undo:", preview.paths), UNCERTAIN], "Undo?");
-      if (!agreed) return { status: "declined" };
-    }
-    return stoppingCleanly((signal) => guard.undo({ include, signal }));
-  });
+interface UndoOptions extends RecordOptions {
+  to?: number;
+  include?: string[];
+  exclude?: string[];
+  skipConflicts?: boolean;
+  yes?: boolean;
 }
 
-/** `handrail redo`: brings back what `undo` took. */
-export function redo(options: RecordOptions): Promise<number> {
-  return actOnRecord(options, describe("redo", "Redid"), (guard) =>
-    stoppingCleanly((signal) => guard.redo({ signal })),
+/** `handrail undo`: takes back the agent's last turn, or the turns and files that it is given. */
+export function undo(paths: string[], options: UndoOptions): Promise<number> {
+  const { turn: turns, to, all, skipConflicts, yes } = options;
+  const files = {
+    paths: fromHere(paths),
+    include: fromHere(options.include),
+    exclude: fromHere(options.exclude),
+  };
+  return actOnRecord(options, (desk) =>
+    uninterrupted(desk, (calm) => review.undo(calm, { ...files, turns, to, all, skipConflicts, yes })),
   );
 }
 
-function describe(verb: string, done: string): (result: UndoResult | Declined) => string[] {
-  return (result) => {
-    switch (result.status) {
-      case "done":
-        return [
-          ...listing(`${done} the changes to:`, result.paths),
-          ...listing(
-            "Could not restore (a submodule, too large, or lines that were only staged):",
-            result.skipped,
-          ),
-        ];
-      case "nothing":
-        return [`Nothing to ${verb}.`];
-      case "conflict":
-        return listing("No file was changed. The same lines have been edited since in:", result.paths);
-      case "declined":
-        return ["No file was changed."];
-    }
-  };
+/** `handrail redo`: brings back what `undo` took. */
+export function redo(options: UndoOptions): Promise<number> {
+  const { turn: turns, all, skipConflicts } = options;
+  return actOnRecord(options, (desk) =>
+    uninterrupted(desk, (calm) => review.redo(calm, { turns, all, skipConflicts })),
+  );
+}
+
+/** Ctrl-C ends a question or a wait at once, but never leaves files half written. */
+function uninterrupted<T>(desk: review.Desk, command: (desk: review.Desk) => Promise<T>): Promise<T> {
+  return stoppingCleanly((signal) =>
+    command({
+      ...desk,
+      call: { ...desk.call, signal },
+      confirm: (...question) =>
+        new Promise((resolve, reject) => {
+          signal.throwIfAborted();
+          signal.addEventListener("abort", () => {
+            process.stdin.destroy();
+            reject(signal.reason);
+          });
+          desk.confirm(...question).then(resolve, reject);
+        }),
+    }),
+  );
 }

@@ -14,7 +14,10 @@ export async function runProgram(args: string[]): Promise<number> {
     .version(manifest.version)
     .enablePositionalOptions()
     .showHelpAfterError("Add --help for the options and an example.")
-    .addHelpText("after", '\nExample:\n  handrail exec -- claude\n  handrail commit -m "Fix the parser"')
+    .addHelpText(
+      "after",
+      '\nExample:\n  handrail install claude\n  handrail status\n  handrail commit -m "Fix the parser"',
+    )
     .exitOverride();
   defineRecordCommands(program);
   defineRepairCommand(program);

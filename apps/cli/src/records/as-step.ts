@@ -1,13 +1,18 @@
-import { GitCommitGuard, type TrackOptions } from "@handrail/commit-guard";
+import { type CheckpointOptions, GitCommitGuard, type TrackOptions } from "@handrail/commit-guard";
+import { findWorkspace } from "@handrail/review";
 import { warn } from "../terminal/output.js";
-import { findWorkspace } from "./workspace.js";
+import { sayWaiting } from "./desk.js";
 
-const PATIENCE_MS = 5000;
-
-/** Runs `action` as one step and one undo unit of the record `id`. Outside a repository it only runs. */
+/** Runs `action` as one step and one turn of the record `id`. Outside a repository it only runs. */
 export async function asStep<T>(
   action: () => Promise<T>,
-  { cwd = process.cwd(), id, ...options }: TrackOptions & { cwd?: string; id: string },
+  {
+    cwd = process.cwd(),
+    id,
+    label,
+    assistant,
+    ...options
+  }: TrackOptions & CheckpointOptions & { cwd?: string; id: string },
 ): Promise<T> {
   const workspace = await findWorkspace(cwd);
   if (workspace === null) {
@@ -15,14 +20,6 @@ export async function asStep<T>(
     return action();
   }
   const guard = new GitCommitGuard(workspace, { id });
-  await guard.checkpoint();
-  const notice = setTimeout(warn, PATIENCE_MS, "Still waiting to start. Steps in one checkout take turns.");
-  try {
-    return await guard.track(() => {
-      clearTimeout(notice);
-      return action();
-    }, options);
-  } finally {
-    clearTimeout(notice);
-  }
+  await guard.checkpoint({ label, assistant });
+  return guard.track(action, { onWait: sayWaiting, command: label, ...options });
 }

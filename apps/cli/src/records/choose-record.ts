@@ -1,70 +1,83 @@
-import { GitCommitGuard } from "@handrail/commit-guard";
+import { GitCommitGuard, type RecordSummary } from "@handrail/commit-guard";
+import { findAgent, type ShellAgent } from "@handrail/hosts";
+import { heirOf, otherAgents, wordAgents } from "@handrail/review";
 import { UsageError } from "../terminal/failure.js";
-import { type JsonOption, listing, report } from "../terminal/output.js";
+import type { JsonOption } from "../terminal/output.js";
 import { pickById } from "../terminal/pick-by-id.js";
-import { findWorkspace } from "./workspace.js";
+import { deskHere, type Here } from "./desk.js";
 
 /** The options of every command that acts on a record. */
 export interface RecordOptions extends JsonOption {
   id?: string;
-}
-
-/** The person was asked and did not agree. */
-export interface Declined {
-  status: "declined";
+  all?: boolean;
+  turn?: number[];
 }
 
 /** One agent's record, and how to tell a program (`identity`) or a person (`heading`) which it is. */
 interface ChosenRecord {
-  guard: GitCommitGuard;
+  desk: Here;
   identity: { id: string; workspace: string; otherIds: string[] };
   heading: string[];
 }
 
 /** What to say when {@link chooseRecord} finds none. */
-export const NO_RECORD = "No changes are recorded here. `handrail exec` and `handrail install` record them.";
+export const NO_RECORD = "No changes are recorded here. `handrail install` and `handrail exec` record them.";
 
-/** Why `commit` and `undo` ask first. */
-export const UNCERTAIN = "Anything that you saved while the agent ran counts as its work.";
+/** `exec` names its record in this variable, for a `handrail` that its command starts. */
+export const RECORD_VARIABLE = "HANDRAIL_RECORD";
 
-const OTHERS_SHOWN = 5;
-const FAILURES = new Set(["conflict", "refused", "declined"]);
-
-/** The record that `--id` names, or else the one that changed last. Null if nothing was ever recorded. */
-export async function chooseRecord({ id }: RecordOptions): Promise<ChosenRecord | null> {
-  const here = await findWorkspace(process.cwd());
-  if (here === null) throw new UsageError(`${process.cwd()} is not in a git checkout. Run it inside one.`);
-  const records = await new GitCommitGuard(here).records();
-  const record = id === undefined ? records[0] : pickById("record", id, records, (each) => each.id);
+/** The record that the options name, or the calling agent's own, or else the one that changed last. */
+export async function chooseRecord(options: RecordOptions): Promise<ChosenRecord | null> {
+  const here = await deskHere();
+  const records = await here.guard.records();
+  const isOpenChoice = !options.all && !options.turn;
+  const named = await namedId(options, here, records);
+  const wanted =
+    named ?? (here.shell && isOpenChoice ? await onlyCandidate(here.shell, records) : records[0]?.id);
+  if (wanted === undefined) return null;
+  const id = heirOf(wanted, records);
+  const record = records.find((each) => heirOf(each.id, records) === id);
   if (!record) return null;
-  const otherIds = records.filter((other) => other !== record).map((other) => other.id);
-  const more = otherIds.length > OTHERS_SHOWN ? [`and ${otherIds.length - OTHERS_SHOWN} older`] : [];
+
+  const workspace = options.all ? here.workspace : record.workspace;
+  const desk = { ...here, workspace, guard: new GitCommitGuard(workspace, { id }) };
+  const others = isOpenChoice && named === undefined && !options.json ? await otherAgents(desk) : [];
+  const otherIds = records.map((other) => other.id).filter((other) => other !== id);
   return {
-    guard: new GitCommitGuard(record.workspace, { id: record.id }),
-    identity: { id: record.id, workspace: record.workspace, otherIds },
-    heading: [
-      `Record: ${record.id}`,
-      ...listing("Others, for --id:", [...otherIds.slice(0, OTHERS_SHOWN), ...more]),
-    ],
+    desk,
+    identity: { id, workspace, otherIds },
+    heading: others.length > 0 ? headingOf(record, others) : [],
   };
 }
 
-/** Runs `action` on the chosen record, reports its result, and returns the exit code. */
-export async function actOnRecord<Result extends { status: string }>(
-  options: RecordOptions,
-  describe: (result: Result) => string[],
-  action: (guard: GitCommitGuard) => Promise<Result>,
-): Promise<number> {
-  const record = await chooseRecord(options);
-  if (!record) {
-    report(options, { id: null, status: "nothing" }, [NO_RECORD]);
-    return 0;
+async function namedId(
+  { id, turn }: RecordOptions,
+  { guard, shell }: Here,
+  records: RecordSummary[],
+): Promise<string | undefined> {
+  const ids = [...new Set(records.flatMap((record) => [record.id, record.adoptedBy ?? record.id]))];
+  // An agent may name itself before it has changed anything.
+  if (id !== undefined && id !== shell?.id) return pickById("record", id, ids, (each) => each);
+  if (turn) return (await guard.history({ all: true })).find((each) => each.turn === turn[0])?.id;
+  return [shell?.id, process.env[RECORD_VARIABLE]].find((own) => own !== undefined && ids.includes(own));
+}
+
+/** Where a host does not say which conversation is calling, there must be no doubt about it. */
+async function onlyCandidate(
+  { host, id }: ShellAgent,
+  records: RecordSummary[],
+): Promise<string | undefined> {
+  if (id !== undefined) return undefined;
+  const candidates: RecordSummary[] = [];
+  for (const record of records) {
+    const known = await findAgent(record.id);
+    if (!record.adoptedBy && (host === "mcp" || known?.host === host)) candidates.push(record);
   }
-  if (!options.json) report(options, null, record.heading);
-  const result = await action(record.guard).catch((cause: unknown) => {
-    // This is commit-guard's answer to a path outside the workspace.
-    throw cause instanceof RangeError ? new UsageError(cause.message, { cause }) : cause;
-  });
-  report(options, { ...record.identity, ...result }, describe(result));
-  return FAILURES.has(result.status) ? 1 : 0;
+  if (candidates.length <= 1) return candidates[0]?.id;
+  const choices = wordAgents(candidates).join("\n");
+  throw new UsageError(`It is not known which of these agents you are. Name yours with --id:\n${choices}`);
+}
+
+function headingOf(record: RecordSummary, others: RecordSummary[]): string[] {
+  return ["Agent:", ...wordAgents([record]), "Others, for --id ID or --all:", ...wordAgents(others)];
 }

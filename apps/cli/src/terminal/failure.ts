@@ -4,8 +4,6 @@ import { warn } from "./output.js";
 /** A mistake in how the command was called. It exits with 2. */
 export class UsageError extends Error {}
 
-export { messageOf };
-
 /** Prints what went wrong, and returns the exit code for it. */
 export function reportFailure(error: unknown): number {
   warn(messageOf(error));

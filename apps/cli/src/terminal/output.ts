@@ -1,4 +1,9 @@
 import { inert as escapeControls } from "@handrail/basics";
+import { type Line, patchLines, type Style } from "@handrail/review";
+
+export { listing } from "@handrail/review";
+
+const STYLES: Record<Style, number> = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 /** The option of every command that reports. */
 export interface JsonOption {
@@ -44,13 +49,16 @@ export function warn(message: string): void {
   note([`handrail: ${message}`]);
 }
 
-/** A heading with one path a line, or nothing if there are no paths. */
-export function listing(heading: string, paths: readonly string[] = []): string[] {
-  const show = (path: string): string => (/[\n\t]|\p{Cs}/u.test(path) ? JSON.stringify(path) : path);
-  return paths.length === 0 ? [] : [heading, ...paths.map((path) => `  ${show(path)}`)];
+/** Prints a patch: as it is into a pipe or file, and harmless and in colour on a terminal. */
+export function showPatch(patch: string): void {
+  if (process.stdout.isTTY) showLines(patchLines(patch));
+  else write(patch);
 }
 
-/** Prints a patch: as it is into a pipe or file, and harmless on a terminal. */
-export function showPatch(patch: string): void {
-  write(process.stdout.isTTY ? inert(patch) : patch);
+/** Prints lines, in colour on a terminal that takes it. */
+export function showLines(lines: readonly Line[], stream: NodeJS.WriteStream = process.stdout): void {
+  const coloured = stream.isTTY && stream.hasColors();
+  const paint = ({ text, style }: Line): string =>
+    coloured && style ? `\x1b[${STYLES[style]}m${inert(text)}\x1b[0m\n` : `${inert(text)}\n`;
+  outliveReader(stream).write(lines.map(paint).join(""));
 }
