@@ -18,17 +18,48 @@ test("Diff shows the agent's change and Commit commits it alone, once", async ()
   expect(telegram.violations).toEqual([]);
 });
 
-test("Undo takes back its own turn, and never another", async () => {
+test("the buttons under any turn act on that turn, and /log offers them again", async () => {
   const { repo, chat, start, settled } = await setScene();
   await start();
-  chat.say("write: a.txt a");
-  chat.say("write: b.txt b");
-  const [older, latest] = [await chat.expect("Changed"), await chat.expect("Changed", 2)];
-  expect(await chat.press(older, "Undo")).toContain("no longer the latest");
-  await Promise.all([chat.press(latest, "Undo"), chat.press(latest, "Undo")]);
+  for (const name of ["a", "b", "c"]) chat.say(`write: ${name}.txt ${name}`);
+  const [first, second] = [await chat.expect("Changed"), await chat.expect("Changed", 2), await settled()];
+  await Promise.all([chat.press(second, "Undo"), chat.press(second, "Undo")]);
   await settled();
-  expect(await chat.press(latest, "Undo")).toContain("no longer the latest");
-  expect(repo.status()).toEqual(["?? a.txt"]);
+  await chat.press(second, "Undo");
+  await settled();
+  await chat.press(first, "Commit");
+  await settled();
+  expect(repo.status()).toEqual(["?? c.txt"]);
+
+  chat.say("/log");
+  const undone = await chat.expect(/^Turn 2 .* undone\n {2}write: b.txt/);
+  await settled();
+  await chat.press(undone, "Redo");
+  await settled();
+  chat.say("/status");
+  await chat.expect(/b\.txt +agent \(turn 2\)\n.*c\.txt/);
+});
+
+test("Undo asks about what changed during a slow script, and offers no Always", async () => {
+  const { repo, chat, start, settled } = await setScene();
+  repo.write({
+    ".git/slow": `const fs = require("fs");
+      fs.writeFileSync(".git/began", "");
+      setInterval(() => fs.existsSync("saved.txt") && process.exit(), 1100);`,
+  });
+  await start();
+  await runApproved(chat, "node .git/slow");
+  await waitFor("the script", () => repo.exists(".git/began"));
+  repo.write({ "saved.txt": "mine\n" });
+  const summary = await chat.expect("Changed");
+  await settled();
+
+  await chat.press(summary, "Undo");
+  const question = await chat.expect(/may be yours.*saved\.txt.*node \.git\/slow/s);
+  expect(question.buttons.map(({ text }) => text)).toEqual(["Yes", "No"]);
+  await chat.press(question, "No");
+  await chat.expect("No file was changed");
+  expect(repo.read("saved.txt")).toBe("mine\n");
 });
 
 test("a long diff comes as a file, into its topic", async () => {

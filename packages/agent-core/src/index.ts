@@ -1,7 +1,7 @@
 export { Agent, type AgentOptions } from "./agent.js";
 export type { RunReport } from "./background/report.js";
 export type { CommandContext, CommandResult } from "./commands/command.js";
-export { COMMANDS, isCommand, runCommand } from "./commands/run-command.js";
+export { COMMANDS, commandName, isCommand, runCommand } from "./commands/run-command.js";
 export type { Conversation } from "./conversation.js";
 export type { SessionSummary } from "./history/catalogue.js";
 export type { PastTurn } from "./history/past-turns.js";

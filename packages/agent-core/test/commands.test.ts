@@ -55,6 +55,53 @@ test("/undo takes back one turn, tells the model, and /redo brings it back", asy
   expect(app.lastRequest().prompt).toMatch(/undid your last changes to a b.txt.*brought back/s);
 });
 
+test("/log, /show, /blame and /status show the turns, and /undo takes an earlier one or one file", async () => {
+  const { repo, app } = await agentBesidePerson();
+  for (const name of ["t1", "t2", "t3"]) await app.send(`echo ${name} > ${name}.md`);
+
+  expect(await app.command("/log")).toMatchObject({
+    text: expect.stringMatching(/^Turn 3 .*uncommitted\n {2}echo t3 > t3.md\n {2}t3.md\nTurn 2/),
+    turns: [{ turn: 3 }, { turn: 2 }, { turn: 1 }],
+  });
+  expect((await app.command("/show 2")).diff).toContain("+t2");
+  expect((await app.command("/blame 'a b.txt'")).text).toBe("you\n  1  PERSON");
+  expect((await app.command("/status")).text).toMatch(/t1.md +agent \(turn 1\)/);
+  expect(await app.command("/undo --include t1.md")).toMatchObject({
+    status: "error",
+    text: expect.stringContaining("/undo --turn 1 t1.md"),
+  });
+  expect(await app.command("/undo --turn 2")).toMatchObject({ data: { status: "done", paths: ["t2.md"] } });
+  await app.command("/disown t3.md");
+  await app.command("/undo t1.md");
+  expect(repo.status()).toEqual([" M a b.txt", "?? t3.md"]);
+  await app.command("/restore t1.md");
+  expect(repo.read("t1.md")).toBe("t1\n");
+});
+
+test("/commit has the model write the message, from the chosen hunks and the repository's log", async () => {
+  const repo = tmpRepo({ "a.txt": "one\n" });
+  repo.commit("feat(a): begin");
+  repo.git("config", "handrail.trailer", "true");
+  repo.write({ "a.txt": "PERSON\n" });
+  const script = [
+    call("run_shell", { command: "echo wanted > b.txt; echo drive-by > c.txt" }),
+    {},
+    { text: "```\nfeat(b): add\n```" },
+  ];
+  const app = await startAgent(script, { workspace: repo.dir });
+  await app.send("Go");
+
+  await app.command("/commit -p", {
+    approve: async ({ diff }) => ({ status: diff?.includes("+wanted") ? "approved" : "denied" }),
+  });
+
+  expect(app.lastRequest().prompt).toMatch(/feat\(a\): begin.*\+wanted/s);
+  expect(app.lastRequest().prompt).not.toMatch(/PERSON|drive-by/);
+  expect(repo.git("show", "--format=%B", "--name-only")).toMatch(
+    /^feat\(b\): add\n\nAssisted-by: minimal-agent:.+\n+b.txt\n$/,
+  );
+});
+
 test("a state directory that git sees is not the agent's work", async () => {
   const repo = tmpRepo({ "a.txt": "one\n" });
   const app = await startAgent([call("run_shell", { command: "echo x | tee b.txt .state/x" }), {}], {
@@ -71,7 +118,10 @@ test("a state directory that git sees is not the agent's work", async () => {
 test.each([
   ["/diff", /not in a git repository/],
   ["/undo", /not in a git repository/],
-  ["/undo a.txt", /whole turn/],
+  ["/undo --turn last", /whole number/],
+  ["/redo a.txt", /no path/],
+  ["/claim", /Name the files/],
+  ["/blame", /Name one file/],
   ["/commit --amend", /no option --amend/],
   ["/commit --include", /needs a value/],
   ["/resume", /Name a conversation/],

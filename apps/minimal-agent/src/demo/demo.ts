@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,7 +7,7 @@ import type { Settings } from "@handrail/agent-core/settings";
 import { SpawnGitRunner } from "@handrail/git-runner";
 import { EXIT } from "../exit.js";
 import { Screen } from "../screen/screen.js";
-import { textView } from "../screen/view.js";
+import { textView, type View } from "../screen/view.js";
 import { Session } from "../session.js";
 import { createProject } from "./project.js";
 import { SCENES, type Stage } from "./scenes.js";
@@ -48,7 +49,14 @@ async function setStage(dir: string, screen: Screen, signal: AbortSignal): Promi
   const runner = new SpawnGitRunner(dir);
   await createProject(dir, runner);
   const options = { directory: dir, gitignore: "self" as const, protect: [dir] };
-  const session = await Session.start(options, NO_SETTINGS, textView(screen), demoModel);
+  const show = textView(screen);
+  let save: (() => void) | undefined;
+  const view: View = (event) => {
+    show(event);
+    // Output proves that the tests have started, and their step cannot end before this returns.
+    if (event.type === "output") save?.();
+  };
+  const session = await Session.start(options, NO_SETTINGS, view, demoModel);
   const approve: Approver = async () => ({ status: "approved" });
   return {
     dir,
@@ -57,6 +65,13 @@ async function setStage(dir: string, screen: Screen, signal: AbortSignal): Promi
     say(line) {
       screen.line(`> ${line}`, "bold");
       return session.submit(line, { signal, approve });
+    },
+    saveDuringTests(name, text) {
+      save = () => {
+        save = undefined;
+        writeFileSync(join(dir, name), text);
+        screen.line(`(You save ${name} while the tests run.)`, "yellow");
+      };
     },
     repair(gate) {
       screen.line(`$ minimal-agent repair --gate "${gate}"`, "bold");

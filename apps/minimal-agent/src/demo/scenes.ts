@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Session } from "../session.js";
 import { PERSONS_LINE, priceTest, TEST_COMMAND } from "./project.js";
@@ -10,6 +10,8 @@ export interface Stage {
   signal: AbortSignal;
   /** Types a prompt or a command, as the person would. */
   say(line: string): Promise<boolean>;
+  /** Saves a file as the person would, while the agent's next run of the tests is under way. */
+  saveDuringTests(name: string, text: string): void;
   /** Runs git, shows the command and its output, and returns the output. */
   git(...args: string[]): Promise<string>;
   repair(gate: string): Promise<boolean>;
@@ -23,9 +25,10 @@ interface Scene {
 }
 
 const FIRST_PROMPT = "Fix the failing test and commit it";
+const LATER_IDEAS = "Gift cards?\nFree shipping on Fridays?\n";
 const PERSONS_STATUS = "M  README.md\n M price.mjs\n?? ideas.txt\n";
 
-/** One scene for each package that the agent is built on. */
+/** One scene for each package that the agent is built on, and one in which the person chooses among its turns. */
 export const SCENES: Scene[] = [
   {
     title: "commit-guard: a commit in a checkout that is full of your work",
@@ -38,6 +41,27 @@ export const SCENES: Scene[] = [
       const unstaged = await git("diff", "--unified=0");
       const separated = unstaged.includes(PERSONS_LINE) && !commit.includes(PERSONS_LINE);
       return commit.includes("item.quantity") && separated && status === PERSONS_STATUS;
+    },
+  },
+  {
+    title: "See and choose: you save during the tests, undo a middle turn and commit the rest",
+    claim: "The commit holds the first turn and the third. What you saved during the tests is untouched.",
+    async play({ dir, session, say, git, saveDuringTests }) {
+      await say("Add shipping");
+      await say("Add a banner");
+      saveDuringTests("ideas.txt", LATER_IDEAS);
+      await say("Add tax, and run the tests");
+      await say("/log");
+      const turns = await session.conversation.guard.history();
+      await say(`/undo --turn ${turns[1]?.turn}`);
+      await say("/commit");
+      const commit = await git("show", "--format=%s", "--name-only");
+      const kept = (await readFile(join(dir, "ideas.txt"), "utf8")) === LATER_IDEAS;
+      return (
+        commit.endsWith("\n\nshipping.mjs\ntax.mjs\n") &&
+        kept &&
+        (await git("status", "--short")) === PERSONS_STATUS
+      );
     },
   },
   {

@@ -1,4 +1,4 @@
-import type { AgentEvent, RunReport, ToolResult, TurnResult } from "@handrail/agent-core";
+import type { AgentEvent, CommandResult, RunReport, ToolResult, TurnResult } from "@handrail/agent-core";
 import { plainOutput } from "./printable.js";
 import type { Screen, Style } from "./screen.js";
 
@@ -8,7 +8,7 @@ export type AppEvent =
   | { type: "output"; text: string }
   | { type: "session"; id: string; model: string }
   | ({ type: "result" } & TurnResult)
-  | { type: "command"; status: "ok" | "error"; text: string; diff?: string }
+  | ({ type: "command" } & Omit<CommandResult, "conversation">)
   | { type: "repair"; status: string; passed: boolean; text: string }
   | ({ type: "run" } & RunReport)
   | { type: "error"; text: string };
@@ -51,8 +51,7 @@ export function textView(answer: Screen, progress: Screen = answer, hint?: strin
       case "result":
         return showResult(event, progress);
       case "command":
-        if (event.diff) answer.diff(event.diff);
-        return event.status === "ok" ? answer.line(event.text) : progress.line(event.text, "red");
+        return showCommand(event, answer, progress);
       case "repair":
         return answer.line(event.text, event.passed ? "green" : "red");
       case "notice":
@@ -60,6 +59,13 @@ export function textView(answer: Screen, progress: Screen = answer, hint?: strin
         return progress.line(event.text, "yellow");
     }
   };
+}
+
+function showCommand({ status, text, lines, diff }: CommandResult, answer: Screen, progress: Screen): void {
+  if (diff) answer.diff(diff);
+  const screen = status === "ok" ? answer : progress;
+  if (lines) for (const line of lines) screen.line(line.text, line.style);
+  else screen.line(text, status === "ok" ? "plain" : "red");
 }
 
 function showCall(description: string, { status, summary, diff }: ToolResult, screen: Screen): void {

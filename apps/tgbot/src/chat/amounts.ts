@@ -1,7 +1,4 @@
-/** A count with its noun, such as "1 file". */
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
-}
+import { count } from "@handrail/review";
 
 /** A rough length of time, such as "12 minutes". */
 export function duration(seconds: number): string {

@@ -108,7 +108,7 @@ export class Approvals {
   async #show(
     place: Place,
     id: string,
-    { kind, description, diff }: ApprovalRequest,
+    { kind, description, diff, once }: ApprovalRequest,
     signal: AbortSignal,
   ): Promise<{ messageId: number; piece: Piece }> {
     const { sender, redact } = this.bot;
@@ -118,7 +118,7 @@ export class Approvals {
     // The question itself makes one.
     const piece = pieces.pop() as Piece;
     for (const earlier of pieces) await sender.send(place, earlier, { signal });
-    const buttons = buttonsFor(id, "yes", "always", "no");
+    const buttons = once ? buttonsFor(id, "yes", "no") : buttonsFor(id, "yes", "always", "no");
     return { piece, messageId: await sender.send(place, piece, { signal, buttons }) };
   }
 }

@@ -7,6 +7,7 @@ const LABELS = {
   diff: "Diff",
   commit: "Commit",
   undo: "Undo",
+  redo: "Redo",
   apply: "Apply",
   discard: "Discard",
   run: "Run it",
@@ -19,7 +20,7 @@ type Action = keyof typeof LABELS;
 /** The answer to a press that comes too late, or twice. */
 export const NO_LONGER_OPEN = "That is no longer open.";
 
-/** A row of buttons that all act on `target`: a request, a job or a run. */
+/** A row of buttons that all act on `target`: a request, a job, a turn or a run. */
 export function buttonsFor(target: string, ...actions: Action[]): Button[] {
   return actions.map((action) => ({ label: LABELS[action], data: `${action}:${target}` }));
 }

@@ -1,7 +1,8 @@
+import { count } from "@handrail/review";
 import type { Bot } from "../bot.js";
 import type { Part } from "../text/pieces.js";
-import { count } from "./amounts.js";
 import type { Chat } from "./chat.js";
+import { tellFiles } from "./files.js";
 import { HELP } from "./menu.js";
 import { quote } from "./replies.js";
 
@@ -24,6 +25,7 @@ function stop(chat: Chat, bot: Bot): Part[] {
 }
 
 function status({ place, jobs }: Chat, bot: Bot): Part[] {
+  bot.lifetime.attempt(`list the dirty files in chat ${place}`, tellFiles(place, bot));
   const { config, state, approvals } = bot;
   const doing = approvals.isWaiting(place) ? "Waiting for your approval in" : "Working on";
   const running = jobs

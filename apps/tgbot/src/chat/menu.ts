@@ -2,11 +2,14 @@ import { COMMANDS } from "@handrail/agent-core";
 
 const OWN_COMMANDS = [
   { name: "stop", usage: "", description: "Stop what is running here" },
-  { name: "status", usage: "", description: "Show what is running and waiting" },
+  { name: "status", usage: "", description: "Show what is running and waiting, and who changed which file" },
   { name: "clear", usage: "", description: "Start a new conversation" },
 ];
 
-const ALL_COMMANDS = [...OWN_COMMANDS, ...COMMANDS];
+const ALL_COMMANDS = [
+  ...OWN_COMMANDS,
+  ...COMMANDS.filter(({ name }) => !OWN_COMMANDS.some((own) => own.name === name)),
+];
 
 /** The commands, as Telegram's menu takes them. */
 export const MENU = ALL_COMMANDS.map(({ name, description }) => ({ command: name, description }));

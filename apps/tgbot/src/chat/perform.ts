@@ -1,18 +1,17 @@
-import { runCommand, type TurnIo } from "@handrail/agent-core";
+import { commandName, runCommand, type TurnIo } from "@handrail/agent-core";
 import type { Bot } from "../bot.js";
 import type { Job } from "../state/format.js";
 import type { Reply } from "../state/outbox.js";
 import { describe } from "../telegram/api.js";
+import { buttonsFor } from "./buttons.js";
 import { showDiff } from "./diff.js";
 import { Progress } from "./progress.js";
 import { MAX_INPUT, promptOf } from "./prompt.js";
 import { answerOf, interruptionOf, summaryOf } from "./replies.js";
 import type { Session } from "./session.js";
+import { logReplies, turnButtons } from "./turns.js";
 
 type Io = TurnIo & { signal: AbortSignal };
-
-/** After these, the last turn's Commit and Undo buttons would act on something else. */
-const OUTDATES_SUMMARY = /^\/(commit|undo|redo|apply|repair)\b/;
 
 /** Runs a prompt or a command, and returns what to say about it. Never throws. */
 export async function perform(job: Job, session: Session, bot: Bot, signal: AbortSignal): Promise<Reply[]> {
@@ -40,27 +39,43 @@ async function takeTurn(job: Job, session: Session, bot: Bot, io: Io): Promise<R
   const onEvent: Io["onEvent"] = (event) =>
     event.type === "notice" ? notices.push(event.text) : io.onEvent?.(event);
   const appliesBefore = session.applies;
-  const result = await session.use((conversation) => conversation.send(prompt, { ...io, onEvent }));
+  const [result, turn] = await session.use(async (conversation) => {
+    const ended = await conversation.send(prompt, { ...io, onEvent });
+    return [ended, ended.changed.length > 0 ? await conversation.guard.currentTurn() : undefined] as const;
+  });
   const replies = [answerOf(result, notices), ...(result.status === "aborted" ? endNotice(job, bot) : [])];
   if (result.changed.length === 0) return replies;
-  bot.state.chat(job.place).summary = job.id;
-  return [...replies, summaryOf(job, result.changed, { canUndo: session.applies === appliesBefore })];
+  // A run that was applied meanwhile split the turn in two, so these buttons are for all that is uncommitted.
+  const isSplit = session.applies !== appliesBefore;
+  bot.state.chat(job.place).summary = isSplit ? job.id : undefined;
+  const buttons = isSplit
+    ? buttonsFor(job.id, "diff", "commit")
+    : turn
+      ? turnButtons({ turn, state: "uncommitted" }, bot)
+      : [];
+  return [...replies, summaryOf(result.changed, buttons)];
 }
 
 async function takeCommand(job: Job, session: Session, bot: Bot, io: Io): Promise<Reply[]> {
+  const name = commandName(job.text);
   // Not agent-core's /new, which needs the old conversation open: another process may have it.
-  if (/^\/(clear|new)\b/.test(job.text)) {
+  if (name === "clear" || name === "new") {
     await session.clear();
     return [{ parts: ["Started a new conversation. /sessions lists the earlier ones."] }];
   }
-  if (/^\/apply\b/.test(job.text)) session.applies++;
-  const { status, text, diff, conversation } = await session.use((conversation) =>
-    runCommand(job.text, { agent: bot.agent, conversation, ...io }),
-  );
+  if (name === "apply") session.applies++;
+  const {
+    text,
+    diff,
+    turns = [],
+    conversation,
+  } = await session.use((conversation) => runCommand(job.text, { agent: bot.agent, conversation, ...io }));
   if (conversation) session.switchTo(conversation);
-  const leftAsItWas = status === "error" && !job.text.startsWith("/repair");
-  if (OUTDATES_SUMMARY.test(job.text) && !leftAsItWas) bot.state.chat(job.place).summary = undefined;
-  return [{ parts: [text, diff ? await showDiff(diff, job.place, bot, io.signal) : ""] }];
+  if (name !== "diff") bot.state.chat(job.place).summary = undefined;
+  if (name === "log" && turns.length > 0) return logReplies(turns, bot);
+  const parts = [text, diff ? await showDiff(diff, job.place, bot, io.signal) : ""];
+  const [shown] = job.kind === "command" ? turns : [];
+  return [{ parts, buttons: shown && turnButtons(shown, bot) }];
 }
 
 /** /stop has its own answer, so only the bot's end needs a word. */

@@ -1,9 +1,9 @@
 import type { TurnResult } from "@handrail/agent-core";
+import { count } from "@handrail/review";
 import type { Job } from "../state/format.js";
 import type { Reply } from "../state/outbox.js";
+import type { Button } from "../telegram/sender.js";
 import { shorten } from "../text/split.js";
-import { count } from "./amounts.js";
-import { buttonsFor } from "./buttons.js";
 import type { Messenger } from "./messenger.js";
 
 const MAX_LISTED_FILES = 20;
@@ -23,12 +23,12 @@ export function answerOf({ status, text, error }: TurnResult, notices: string[])
 }
 
 /** The files that a turn changed, with what can be done about them. */
-export function summaryOf(job: Job, changed: string[], { canUndo }: { canUndo: boolean }): Reply {
+export function summaryOf(changed: string[], buttons: Button[]): Reply {
   const more = changed.length - MAX_LISTED_FILES;
   const list = [...changed.slice(0, MAX_LISTED_FILES), ...(more > 0 ? [`… and ${more} more`] : [])];
   return {
     parts: [`Changed ${count(changed.length, "file")}:`, { code: list.join("\n") }],
-    buttons: [...buttonsFor(job.id, "diff", "commit"), ...(canUndo ? buttonsFor(job.id, "undo") : [])],
+    buttons,
   };
 }
 

@@ -1,6 +1,6 @@
+import { count } from "@handrail/review";
 import type { Message } from "grammy/types";
 import type { Bot } from "../bot.js";
-import { count } from "../chat/amounts.js";
 import { quote } from "../chat/replies.js";
 import type { Job } from "../state/format.js";
 import type { Place } from "../telegram/place.js";

@@ -1,8 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { commandName } from "@handrail/agent-core";
 import type { Bot } from "../bot.js";
 import { NO_LONGER_OPEN, parsePress } from "../chat/buttons.js";
 import { type Chat, MAX_AGE_SECONDS } from "../chat/chat.js";
+import { commandOf, namesTurn } from "../chat/turns.js";
 import type { Job } from "../state/format.js";
+
+const ONLY_SHOW: unknown[] = ["diff", "show"];
 
 /** An allowed person's press on a button. */
 interface Press {
@@ -31,14 +35,17 @@ export function takePress({ data, sender, earliest }: Press, chat: Chat, bot: Bo
   if (action === "run" || action === "skip") return chat.decide(target, action);
 
   const isAboutRun = action === "apply" || action === "discard";
-  const text = isAboutRun ? `/${action} ${target}` : `/${action}`;
+  const text = isAboutRun ? `/${action} ${target}` : commandOf(action, target, bot);
+  if (text === undefined) return "That turn was made in another workspace.";
   // Apply waits for a running step, so Discard could overtake it and delete the work.
   const rivals = isAboutRun ? [`/apply ${target}`, `/discard ${target}`] : [text];
   const rival = chat.jobs.find((job) => job.kind === "button" && rivals.includes(job.text));
   if (rival) return `${rival.text} is under way.`;
-  if (action === "commit" || action === "undo") {
-    if (bot.state.chat(place).summary !== target) return `That is no longer the latest change. Use ${text}.`;
-    if (chat.jobs.some((job) => job.text !== "/diff")) return "Something is running here. Wait, or /stop it.";
+  if (!isAboutRun && action !== "diff") {
+    if (!namesTurn(target) && bot.state.chat(place).summary !== target)
+      return "That is no longer the latest change. /log has buttons for each turn.";
+    if (chat.jobs.some((job) => !ONLY_SHOW.includes(commandName(job.text))))
+      return "Something is running here. Wait, or /stop it.";
   }
   const job: Job = {
     id: randomUUID(),

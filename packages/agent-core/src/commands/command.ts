@@ -1,3 +1,5 @@
+import type { Turn } from "@handrail/commit-guard";
+import type { Line } from "@handrail/review";
 import type { Agent } from "../agent.js";
 import type { Conversation } from "../conversation.js";
 import type { TurnIo } from "../turn/events.js";
@@ -14,6 +16,12 @@ export interface CommandResult {
   text: string;
   /** A unified diff, to show with the text. */
   diff?: string;
+  /** `text` again, with the style of each line. */
+  lines?: Line[];
+  /** What a command about the agent's changes found or did, as `handrail --json` prints it. */
+  data?: object;
+  /** The turns that it shows, for an app that offers to act on them. */
+  turns?: Turn[];
   /** The conversation to go on in. The old one is closed. */
   conversation?: Conversation;
 }
@@ -29,12 +37,12 @@ export interface Command {
   run(argument: string, context: CommandContext): Promise<CommandResult>;
 }
 
-type Line = string | false | undefined;
+type Sentence = string | false | undefined;
 
-export function ok(...lines: Line[]): CommandResult {
+export function ok(...lines: Sentence[]): CommandResult {
   return { status: "ok", text: lines.filter(Boolean).join("\n") };
 }
 
-export function failed(...lines: Line[]): CommandResult {
+export function failed(...lines: Sentence[]): CommandResult {
   return { ...ok(...lines), status: "error" };
 }

@@ -1,11 +1,15 @@
 import { messageOf } from "@handrail/basics";
-import { commitCommand, diffCommand, redoCommand, undoCommand } from "./changes.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
+import { commitCommand } from "./commit.js";
+import { claimCommand, disownCommand, restoreCommand } from "./correct.js";
+import { diffCommand } from "./diff.js";
+import { blameCommand, logCommand, showCommand, statusCommand } from "./history.js";
 import { psCommand } from "./ps.js";
 import { repairCommand } from "./repair.js";
 import { applyCommand, bgCommand, discardCommand, logsCommand, runsCommand } from "./runs.js";
 import { scheduleCommand } from "./schedule.js";
 import { compactCommand, modelCommand, newCommand, resumeCommand, sessionsCommand } from "./sessions.js";
+import { redoCommand, undoCommand } from "./undo.js";
 
 const COMMAND_LINE = /^\s*\/([a-z]+)(?:\s+|$)/i;
 
@@ -24,10 +28,17 @@ const helpCommand: Command = {
 
 /** The slash commands, in the order of `/help`. */
 export const COMMANDS: readonly Command[] = [
+  statusCommand,
+  logCommand,
+  showCommand,
+  blameCommand,
   diffCommand,
   commitCommand,
   undoCommand,
   redoCommand,
+  claimCommand,
+  disownCommand,
+  restoreCommand,
   repairCommand,
   bgCommand,
   runsCommand,
@@ -49,15 +60,21 @@ export function isCommand(line: string): boolean {
   return COMMAND_LINE.test(line);
 }
 
+/** The name of the slash command on a line, in lower case, whether or not there is such a command. */
+export function commandName(line: string): string | undefined {
+  return COMMAND_LINE.exec(line)?.[1]?.toLowerCase();
+}
+
 /** Runs a slash command. Never throws. */
 export async function runCommand(line: string, context: CommandContext): Promise<CommandResult> {
-  const [taken = "", name = ""] = COMMAND_LINE.exec(line) ?? [];
-  const command = COMMANDS.find((known) => known.name === name.toLowerCase());
+  const name = commandName(line) ?? "";
+  const command = COMMANDS.find((known) => known.name === name);
   if (!command) return failed(`There is no command /${name}. /help lists them.`);
 
   const { redact } = context.conversation;
-  const result = await command
-    .run(line.slice(taken.length).trimEnd(), context)
-    .catch((error) => failed(context.signal?.aborted ? `/${command.name} was stopped.` : messageOf(error)));
-  return { ...result, text: redact(result.text), ...(result.diff && { diff: redact(result.diff) }) };
+  const { conversation, ...shown } = await command
+    .run(line.replace(COMMAND_LINE, "").trimEnd(), context)
+    .catch((error) => failed(context.signal?.aborted ? `/${name} was stopped.` : messageOf(error)));
+  const json = JSON.stringify(shown, (_key, value) => (typeof value === "string" ? redact(value) : value));
+  return { ...JSON.parse(json), ...(conversation && { conversation }) };
 }

@@ -88,7 +88,7 @@ export const applyCommand: Command = {
       markers: flags.has("markers"),
       explain: true,
     };
-    await conversation.guard.checkpoint();
+    await conversation.guard.checkpoint({ label: `/apply ${runId}` });
     const result = await conversation.executor.step(() => fleet.runs.apply(runId, { ...options, signal }), {
       signal,
     });

@@ -74,7 +74,7 @@ async function switchTo(
   return {
     ...ok(
       `${id === undefined ? "Started" : "Resumed"} conversation ${conversation.id}.`,
-      wasStored && `/resume ${old.id} goes back, also to commit or undo what the agent did there.`,
+      wasStored && `/resume ${old.id} goes back.`,
     ),
     conversation,
   };

@@ -1,0 +1,63 @@
+import { lstat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { commit, commitEverything, type Draft, type HunkChoice, type HunkPicker } from "@handrail/review";
+import { pathList } from "../wording.js";
+import type { Command, CommandContext } from "./command.js";
+import { readCommitLine } from "./commit-line.js";
+import { writeMessage } from "./commit-message.js";
+import { askPerson, deskOf, resultOf } from "./desk.js";
+
+/** What a no means, by the reason that comes with it. Any other reason, such as silence, ends the questions. */
+const REASONS = new Map<string, HunkChoice>([
+  ["", "no"],
+  ["all", "all"],
+  ["d", "none"],
+  ["k", "back"],
+]);
+
+export const commitCommand: Command = {
+  name: "commit",
+  usage:
+    "[--turn N] [--all] [-p] [--skip-conflicts] [--include PATH] [--exclude PATH] [--everything] [PATH… -m] [MESSAGE]",
+  description: "Commit the agent's lines, and none of yours. Without a message, the model writes one",
+  async run(argument, context) {
+    const { conversation } = context;
+    const {
+      message: given,
+      patch,
+      everything,
+      ...selection
+    } = await readCommitLine(argument, (word) => isPath(conversation.workspace, word));
+    if (everything && (patch || selection.turns || selection.include || selection.skipConflicts))
+      throw new Error("--everything takes whole files, so it goes only with paths and --exclude.");
+    const desk = await deskOf(context);
+    const message = given.trim() || ((draft: Draft) => writeMessage(draft, context));
+    const request = {
+      ...selection,
+      message,
+      pick: patch ? pickerOf(context) : undefined,
+    };
+    const answer = await (everything ? commitEverything : commit)(desk, request);
+    const { data } = answer;
+    if (data.status === "committed")
+      await conversation.tell(
+        `The person committed ${everything ? "all" : "your"} changes to ${pathList(data.paths)} as ${data.sha}.`,
+      );
+    return resultOf(answer);
+  },
+};
+
+/** A folder counts only with its slash, since "docs" and "test" are messages too. */
+async function isPath(workspace: string, word: string): Promise<boolean> {
+  // Whatever the failure, such as a name that is too long, the word names nothing.
+  const stats = await lstat(resolve(workspace, word)).catch(() => undefined);
+  return stats !== undefined && (!stats.isDirectory() || word.includes("/") || word === ".");
+}
+
+function pickerOf(context: CommandContext): HunkPicker {
+  return async ({ patch }, title) => {
+    const approval = await askPerson(context, "hunk", title, patch);
+    context.signal?.throwIfAborted();
+    return approval.status === "approved" ? "yes" : (REASONS.get(approval.reason ?? "") ?? "quit");
+  };
+}
