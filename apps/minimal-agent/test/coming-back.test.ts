@@ -112,3 +112,15 @@ test("after /new it can too, while an agent in another terminal keeps to its own
   await left.see("Committed");
   expect([repo.git("show", "HEAD:a.txt"), repo.status()]).toEqual(["whole\n", ["?? b.txt"]]);
 });
+
+test("a fork of an open conversation has its lines, and adds none to its turns", async () => {
+  const { repo, place, send } = await checkout();
+  const original = openTerminal([], place);
+  await original.enter("Write a.txt half");
+  await original.see("As you wish.");
+  await send("Write b.txt other", "-c", "--fork");
+  expect((await send("/diff", "-c")).stdout).toMatch(/\+half.*\+other/s);
+  await original.enter("/undo");
+  await original.see("Undid");
+  expect(repo.status()).toEqual(["?? b.txt"]);
+});

@@ -70,3 +70,17 @@ test("/ps lists it, also after /new, shows its output and stops it", async () =>
   await see("1 (stopped)");
   expect(isAlive(Number(repo.read(".git/pid")))).toBe(false);
 });
+
+test("what it writes during a command of unknown effect is not that command's", async () => {
+  const repo = tmpRepo({
+    "make.js": 'setTimeout(() => require("fs").writeFileSync("made.txt", "made"), 300);',
+  });
+  const script = [
+    SERVE,
+    call("run_shell", { command: "node make.js" }),
+    call("git_commit", { message: "Work", claim: ["made.txt"] }),
+  ];
+  const server = await startModelServer(({ step }) => script[step] ?? { text: "Done." });
+  await runAgent(["-p", "Serve", "--yes"], { cwd: repo.dir, env: server.env() });
+  expect(repo.git("show", "--name-only", "--format=")).toBe("made.txt\n");
+});

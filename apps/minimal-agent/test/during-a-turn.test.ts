@@ -96,3 +96,16 @@ test("/exit at a question runs nothing and leaves", async () => {
   expect(await exitCode).toBe(0);
   expect(repo.exists("ran")).toBe(false);
 });
+
+test("words in place of a yes also stop the calls that were planned after it", async () => {
+  const calls = [
+    { name: "run_shell", input: { command: "true" } },
+    { name: "git_commit", input: { message: "Too soon" } },
+  ];
+  const { repo, enter, see, type } = await talk([EDIT, { calls }, { text: "I wait." }]);
+  await enter("Go");
+  await see(QUESTION);
+  type("wait, don't commit\r");
+  await see("I wait.");
+  expect(repo.status()).toEqual([" M a.txt"]);
+});

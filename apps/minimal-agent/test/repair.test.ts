@@ -25,6 +25,9 @@ test("it repairs from the gate's output, and says what is protected", async () =
   expect(server.requests[0]?.prompt).toContain("expected two");
   expect(stderr).toMatch(/protect/i);
   expect(repo.status()).toEqual([" M value.js"]);
+  expect(repo.sh("find .minimal-agent/repairs -name changes.diff | xargs cat")).toContain(
+    "+module.exports = 2;",
+  );
 });
 
 const NO_TEST = JSON.stringify({ scripts: { test: "true" } });

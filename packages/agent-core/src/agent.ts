@@ -9,7 +9,7 @@ import { fleetTools } from "./background/tools.js";
 import { Conversation } from "./conversation.js";
 import { type DriftCheck, watchForDrift } from "./drift.js";
 import { findSession, listSessions, newSessionId, type SessionSummary } from "./history/catalogue.js";
-import { findRecordToInherit } from "./history/record.js";
+import { Records } from "./history/record.js";
 import { Session, type SessionStore } from "./history/session.js";
 import { connectModel, type Model } from "./model/model.js";
 import { type Place, type PlaceOptions, resolvePlace } from "./place.js";
@@ -37,6 +37,13 @@ export interface AgentOptions extends PlaceOptions {
   onRunEnd?: (report: RunReport) => unknown;
 }
 
+interface OpenOptions {
+  id?: string;
+  /** The conversation to go on from in a copy, which is stored with its first prompt. */
+  copyOf?: string;
+  origin?: string;
+}
+
 /** The agent of one workspace: its conversations and its background runs. */
 export class Agent {
   readonly fleet: Fleet;
@@ -52,8 +59,7 @@ export class Agent {
   readonly #checkDrift: DriftCheck;
   readonly #steps = new Queue();
   readonly #open = new Set<Conversation>();
-  /** For each origin, the record that was last in use there. */
-  readonly #records = new Map<string | undefined, string>();
+  readonly #records: Records;
 
   /** Checks the set-up, or throws a SetupError. Runs no git and writes nothing. */
   static async create(options: AgentOptions): Promise<Agent> {
@@ -78,6 +84,7 @@ export class Agent {
       autoGitignore: AUTO_GITIGNORE[gitignore],
       onWarning: this.#warn,
     });
+    this.#records = new Records(place.stateDir, place.workspace);
     this.background = new BackgroundCommands({ redact: settings.redact, onNotice: this.#warn });
     this.fleet = new Fleet({
       workspace: place.workspace,
@@ -98,23 +105,13 @@ export class Agent {
     return this.#store.prepare();
   }
 
-  /**
-   * A new conversation, or the one with this `id`, or a copy of `copyOf` that is stored with its first prompt.
-   * Throws SESSION_BUSY if another writer has `id` open.
-   */
-  async open({
-    id,
-    copyOf,
-    origin,
-  }: {
-    id?: string;
-    copyOf?: string;
-    origin?: string;
-  } = {}): Promise<Conversation> {
+  /** Opens a conversation, by default a new one. Throws SESSION_BUSY if another writer has it open. */
+  async open({ id, copyOf, origin }: OpenOptions = {}): Promise<Conversation> {
     const session = new Session(this.#store, id ?? newSessionId(), this.workspace, origin);
     if (copyOf !== undefined) await session.copy(copyOf);
     else if (id !== undefined) await session.load();
-    await this.#chooseRecord(session, origin);
+    const replaced = [...this.#open].filter((other) => other.origin === origin).map((other) => other.id);
+    await this.#records.open(session, origin, replaced);
     const conversation = this.#assemble(session, this.#place, { origin });
     this.#open.add(conversation);
     return conversation;
@@ -162,18 +159,6 @@ export class Agent {
     }
   }
 
-  async #chooseRecord(session: Session, origin: string | undefined): Promise<void> {
-    if (session.isNew) {
-      const ours = [...this.#open].filter((other) => other.origin === origin).map(({ id }) => id);
-      const newcomer = { workspace: this.workspace, origin, ours, latest: this.#records.get(origin) };
-      // A store without our warnings: a stray file among the sessions is no news at every start.
-      const store: SessionStore = new FileSnapshotStore(this.#place.stateDir);
-      // A state directory that cannot be read holds nothing to go on from, and the first write reports it.
-      session.inherit(await findRecordToInherit(store, newcomer).catch(() => undefined));
-    }
-    this.#records.set(origin, session.record);
-  }
-
   async #openForRun(id: string, place: Place, runId: string): Promise<Conversation> {
     const session = new Session(this.#store, id, place.workspace);
     await session.load();
@@ -215,7 +200,7 @@ export class Agent {
           steps: this.#steps,
         });
       },
-      chooseRecord: () => this.#chooseRecord(session, person?.origin),
+      confirmRecord: async () => person && this.#records.confirm(session, person.origin),
       maxSteps: this.#maxSteps,
       redact,
       beforeTurn: async (tell) => person && this.fleet.announce(person.origin, tell),

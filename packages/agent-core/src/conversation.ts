@@ -21,8 +21,8 @@ export interface ConversationParts extends TurnSetting {
   model: Model;
   /** Makes the tools that work in the session's record. */
   equip: () => ToolExecutor;
-  /** Settles which record a new session has. */
-  chooseRecord: () => Promise<void>;
+  /** May move the session to another record, and then gives the one whose lines that must adopt. */
+  confirmRecord: () => Promise<string | undefined>;
   maxSteps: number;
   afterTurn: (warn: (text: string) => void) => Promise<void>;
   onClose: () => unknown;
@@ -41,6 +41,7 @@ export class Conversation {
   readonly #heldNotes: string[] = [];
   readonly #closing = new AbortController();
   #executor: ToolExecutor;
+  #recordConfirmed = false;
   #model: Model;
   #running: Promise<unknown> | undefined;
 
@@ -68,11 +69,6 @@ export class Conversation {
     return this.#model.name;
   }
 
-  /** The app and the model, as an `Assisted-by` trailer names them. */
-  get assistedBy(): string {
-    return `${this.#parts.appName}:${this.#model.name}`;
-  }
-
   /** Runs one turn. Never throws. */
   async send(prompt: string, io: TurnIo): Promise<TurnResult> {
     const { session, maxSteps, redact, afterTurn } = this.#parts;
@@ -91,8 +87,9 @@ export class Conversation {
     try {
       const status = await this.#alone(async () => {
         signal.throwIfAborted();
-        await this.#reviewRecord();
-        await beginTurn(prompt, this.#parts, this.#executor.policy, warn);
+        await this.#confirmRecord();
+        const assistant = `${this.#parts.appName}:${this.#model.name}`;
+        await beginTurn(prompt, this.#parts, { policy: this.#executor.policy, assistant }, warn);
         return runSteps({
           prompt,
           session,
@@ -185,12 +182,13 @@ export class Conversation {
     return running;
   }
 
-  /** Between opening and the first prompt, another process may have taken the same record over. */
-  async #reviewRecord(): Promise<void> {
-    const { session, chooseRecord, equip } = this.#parts;
-    if (!session.isNew || session.record === session.id) return;
-    await chooseRecord();
+  async #confirmRecord(): Promise<void> {
+    if (this.#recordConfirmed) return;
+    const { session, confirmRecord, equip } = this.#parts;
+    const left = await confirmRecord();
     if (session.record !== this.guard.id) this.#executor = equip();
+    if (left !== undefined) await this.guard.adopt([left]);
+    this.#recordConfirmed = true;
   }
 
   #signalOf({ signal }: Pick<TurnIo, "signal">): AbortSignal {

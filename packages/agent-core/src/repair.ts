@@ -39,6 +39,11 @@ export async function repair(conversation: Conversation, options: RepairOptions)
     `Protected from the repair: ${["tests", "the checkers' configuration", "the gate's own script", ...protect].join(", ")}.`,
   );
   const refused = new Set<string>();
+  const edits: string[] = [];
+  const onEvent: TurnIo["onEvent"] = (event) => {
+    if (event.type === "tool-end" && event.result.diff) edits.push(event.result.diff);
+    io.onEvent?.(event);
+  };
   const result = await runRepairLoop({
     cwd: conversation.workspace,
     gate,
@@ -47,13 +52,21 @@ export async function repair(conversation: Conversation, options: RepairOptions)
     receiptDir: join(await conversation.openStateDir(), "repairs"),
     signal: io.signal,
     onProgress: (event) => notice(describeProgress(event, gate)),
+    diffOfRepair: async () =>
+      conversation.redact((await diffOfLastTurn(conversation)) ?? edits.join("")) || undefined,
     async repair({ prompt, signal, forbids }) {
+      edits.length = 0;
       const noting: TurnIo["forbids"] = async (path, content) => {
         const forbidden = (await forbids?.(path, content)) ?? false;
         if (forbidden) refused.add(pathWithin(conversation.workspace, path) ?? path);
         return forbidden;
       };
-      const turn = await conversation.send(conversation.redact(prompt), { ...io, signal, forbids: noting });
+      const turn = await conversation.send(conversation.redact(prompt), {
+        ...io,
+        signal,
+        onEvent,
+        forbids: noting,
+      });
       if (turn.status !== "done") throw new Error(turn.error ?? "The repair was stopped.");
       return turn.text;
     },
@@ -62,6 +75,15 @@ export async function repair(conversation: Conversation, options: RepairOptions)
   const tried =
     !passed && refused.size > 0 ? ` The model was kept from changing ${pathList([...refused])}.` : "";
   return { status: result.status, passed, text: conversation.redact(result.message + tried) };
+}
+
+/** Outside a repository there is no record, and only the file tools' edits are known. */
+async function diffOfLastTurn({ guard }: Conversation): Promise<string | undefined> {
+  if (!(await guard.inRepository())) return undefined;
+  const [turn, changed] = await Promise.all([guard.currentTurn(), guard.history()]);
+  return turn !== undefined && changed.some((each) => each.turn === turn)
+    ? (await guard.show(turn)).patch
+    : "";
 }
 
 function describeProgress(event: RepairProgress, gate: string): string | undefined {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { tmpWorkspace, WIRE_FORMATS, waitFor, writeFiles } from "@handrail/testkit";
+import { tmpRepo, tmpWorkspace, WIRE_FORMATS, waitFor, writeFiles } from "@handrail/testkit";
 import { describe, expect, test } from "vitest";
 import { call, startAgent } from "./start-agent.js";
 
@@ -211,4 +211,15 @@ test("two conversations in a plain folder write one at a time, and one that wait
   writeFiles(app.agent.workspace, { go: "" });
   expect(await first).toMatchObject({ status: "done" });
   expect(has("second")).toBe(false);
+});
+
+test("a turn is recorded with its prompt, keys hidden, and with the app and model", async () => {
+  const repo = tmpRepo({ "a.txt": "" });
+  const app = await startAgent([call("write_file", { path: "b.txt", content: "b" }), {}], {
+    workspace: repo.dir,
+  });
+  await app.send(`Write b with ${app.server.env().AI_API_KEY}`);
+  expect(await app.conversation.guard.history()).toMatchObject([
+    { label: "Write b with [redacted]", assistant: "minimal-agent:test-model" },
+  ]);
 });

@@ -1,32 +1,66 @@
-import { storedIn } from "./catalogue.js";
-import type { SessionStore } from "./session.js";
-
-interface Newcomer {
-  workspace: string;
-  origin: string | undefined;
-  /** The record that this process last worked in at that origin. */
-  latest: string | undefined;
-  /** The ids of the conversations that this process has open at that origin. */
-  ours: readonly string[];
-}
+import { FileSnapshotStore } from "@handrail/session-store";
+import { newSessionId, storedIn } from "./catalogue.js";
+import type { Session, SessionStore } from "./session.js";
 
 /**
- * The commit-guard record that a new conversation takes over, so that the agent's earlier lines stay its own: that of
- * the conversation before it at the same origin. One that is at work elsewhere is another agent's, and is passed over.
+ * Which commit-guard record each conversation works in. A new one takes over that of the one before it at the same
+ * origin, so that the agent's earlier lines stay its own. Two that are open at once never take turns in the same.
  */
-export async function findRecordToInherit(
-  store: SessionStore,
-  { workspace, origin, latest, ours }: Newcomer,
-): Promise<string | undefined> {
-  const stored = (await storedIn(store, workspace)).map(({ id, meta }) => ({
-    id,
-    record: meta.record ?? id,
-    origin: meta.origin,
-  }));
-  const earlier = stored.filter((each) => each.origin === origin).map(({ record }) => record);
-  for (const record of new Set([...(latest === undefined ? [] : [latest]), ...earlier])) {
-    const sharers = stored.filter((each) => each.record === record && !ours.includes(each.id));
-    if (!(await Promise.all(sharers.map(({ id }) => store.isLeased(id)))).includes(true)) return record;
+export class Records {
+  readonly #store: SessionStore;
+  /** For each origin, the record that this process last used there. */
+  readonly #latest = new Map<string | undefined, string>();
+
+  constructor(
+    stateDir: string,
+    private readonly workspace: string,
+  ) {
+    // It gets no `onWarning`: a stray file among the sessions is no news at every start.
+    this.#store = new FileSnapshotStore(stateDir);
   }
-  return undefined;
+
+  /** Gives a new session its record. `replaced` are the open sessions that it is about to take the place of. */
+  async open(session: Session, origin: string | undefined, replaced: readonly string[]): Promise<void> {
+    if (session.isNew) session.inherit(await this.#findFree(origin, replaced));
+    this.#latest.set(origin, session.record);
+  }
+
+  /**
+   * Looks again before a session's first turn, since another process may have its record by now. A new session then
+   * takes another. One with a past gets a record of its own, which must adopt the one that this returns.
+   */
+  async confirm(session: Session, origin: string | undefined): Promise<string | undefined> {
+    const { id, record } = session;
+    if (session.isNew && record === id) return undefined;
+    if (!(await this.#isAtWork(record, await this.#list(), [id]))) return undefined;
+    const hasPast = !session.isNew;
+    if (hasPast) await session.update({ record: record === id ? newSessionId() : id });
+    await this.open(session, origin, [id]);
+    return hasPast ? record : undefined;
+  }
+
+  async #findFree(origin: string | undefined, ignored: readonly string[]): Promise<string | undefined> {
+    const stored = await this.#list();
+    const earlier = stored.filter((each) => each.origin === origin).map(({ record }) => record);
+    for (const record of new Set([this.#latest.get(origin), ...earlier]))
+      if (record !== undefined && !(await this.#isAtWork(record, stored, ignored))) return record;
+    return undefined;
+  }
+
+  async #isAtWork(record: string, stored: Stored[], ignored: readonly string[]): Promise<boolean> {
+    const sharers = stored.filter((each) => each.record === record && !ignored.includes(each.id));
+    return (await Promise.all(sharers.map(({ id }) => this.#store.isLeased(id)))).includes(true);
+  }
+
+  async #list(): Promise<Stored[]> {
+    // A state directory that cannot be read holds nothing to go on from, and the first write reports it.
+    const stored = await storedIn(this.#store, this.workspace).catch(() => []);
+    return stored.map(({ id, meta }) => ({ id, record: meta.record ?? id, origin: meta.origin }));
+  }
+}
+
+interface Stored {
+  id: string;
+  record: string;
+  origin: string | undefined;
 }

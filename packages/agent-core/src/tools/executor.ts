@@ -92,7 +92,7 @@ export class ToolExecutor {
       shellOutputTool(background),
       shellStopTool(background),
       runTestsTool(commands),
-      gitCommitTool(guard),
+      gitCommitTool(guard, cwd),
       ...extraTools,
     ];
   }
@@ -112,6 +112,7 @@ export class ToolExecutor {
   async execute(call: ToolCall, io: CallIo): Promise<ToolResult> {
     const { signal = new AbortController().signal, onNotice, ...rest } = io;
     const reports: Report[] = [];
+    const changedUnseen: string[] = [];
     const step: ToolContext["step"] = (action, stepCall) =>
       this.step(action, {
         ...stepCall,
@@ -120,12 +121,13 @@ export class ToolExecutor {
           onNotice?.(`Waiting for the agent ${id}, which is busy with: ${oneLine(doing)}`),
         onFinished: (report) => {
           reports.push(report);
-          if (!stepCall?.paths) this.#seen.forget(report.changed);
+          if (!stepCall?.paths) changedUnseen.push(...this.#seen.known(report.changed));
         },
       });
     const result = await this.#run(call, { ...rest, signal, step }).catch((error) =>
       describeFailure(error, signal),
     );
+    await this.#forgetOwnChanges(changedUnseen);
     const changed = reports.flatMap((report) => report.changed);
     const notices = reports.flatMap((report) => report.notices);
     for (const notice of notices) onNotice?.(notice);
@@ -145,9 +147,12 @@ export class ToolExecutor {
   }
 
   /** Runs a mutation through tool-guard, and throws a Refusal if it says no. */
-  async step<T>(action: () => Promise<T>, { paths, command, ...options }: StepOptions = {}): Promise<T> {
+  async step<T>(
+    action: () => Promise<T>,
+    { paths, command, check, ...options }: StepOptions = {},
+  ): Promise<T> {
     options.signal?.throwIfAborted();
-    const call = paths ? { paths } : command === undefined ? {} : { command };
+    const call = paths ? { paths } : command === undefined ? {} : { command, check };
     const run = () => this.policy.run(call, action, options);
     const result = await ((await this.guard.inRepository()) ? run() : this.#steps.run(run, options.signal));
     if (result.status === "refused") throw refusalOf(result);
@@ -158,6 +163,16 @@ export class ToolExecutor {
   async checkShell(command: string, signal?: AbortSignal): Promise<string | undefined> {
     const decision = await this.policy.check({ command }, { signal });
     return decision.status === "refused" ? decision.message : undefined;
+  }
+
+  /** What the model's command wrote needs no reading before a rewrite. What the person may have saved meanwhile does. */
+  async #forgetOwnChanges(paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    // If the record cannot be read, the model only has to read these files again.
+    const changes = await this.guard.changes({ paths }).catch(() => undefined);
+    if (!changes) return;
+    const doubted = [...changes.presumed.map(({ path }) => path), ...changes.unclaimed];
+    this.#seen.forget(paths.filter((path) => !doubted.includes(path)));
   }
 
   async #run(call: ToolCall, context: ToolContext): Promise<ToolResult> {

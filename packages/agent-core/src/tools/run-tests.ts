@@ -23,7 +23,11 @@ export function runTestsTool(host: CommandHost): Tool {
     async run({ command, timeout_seconds }, context) {
       const tests = command ? { command } : await findTestCommand(await realpath(host.cwd));
       if (!tests) throw new Error("Found no test command in this project. Give one in `command`.");
-      const result = await runJob({ tool: "run_tests", ...tests, seconds: timeout_seconds }, host, context);
+      const result = await runJob(
+        { tool: "run_tests", ...tests, check: !command, seconds: timeout_seconds },
+        host,
+        context,
+      );
       const summary = command ? result.summary : `${tests.command}: ${result.summary}`;
       return { ...result, summary, output: `$ ${tests.command}\n${result.output}` };
     },

@@ -49,8 +49,12 @@ export interface StepCall {
   /** The workspace-relative files that it writes. */
   paths?: string[];
   command?: string;
+  /** `command` is the project's own test command. */
+  check?: boolean;
   /** The files of the person's that they agreed to have `command` discard. */
   discard?: string[];
+  /** The background commands that run meanwhile. */
+  alongside?: string[];
 }
 
 /** One thing that the model can do. */

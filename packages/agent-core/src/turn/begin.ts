@@ -18,7 +18,7 @@ export interface TurnSetting {
 export async function beginTurn(
   prompt: string,
   { workspace, session, redact, beforeTurn }: TurnSetting,
-  policy: ToolGuard,
+  { policy, assistant }: { policy: ToolGuard; assistant: string },
   warn: (text: string) => void,
 ): Promise<void> {
   const tell = (text: string): Promise<void> => session.append(noteMessage(text));
@@ -40,6 +40,6 @@ export async function beginTurn(
   );
   await session.append(userMessage(prompt));
   await policy
-    .startTurn(redact(prompt))
+    .startTurn(redact(prompt), { assistant })
     .catch((error) => warn(`/undo cannot tell this turn from the last: ${messageOf(error)}`));
 }

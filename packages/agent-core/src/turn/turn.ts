@@ -81,10 +81,21 @@ async function runCalls(calls: ToolCall[], turn: Turn, cutShort: boolean): Promi
   const listen = async (): Promise<void> => {
     if (!turn.signal.aborted) written.push(...((await turn.takeMessages?.()) ?? []));
   };
+  let objected = false;
+  // Words in place of a yes, such as "wait, don't commit", may be about the later calls too.
+  const approve: Approver = async (request, signal) => {
+    const approval = await turn.approve(request, signal);
+    if (turn.takeMessages && approval.status === "denied" && approval.reason) objected = true;
+    return approval;
+  };
   for (const call of calls) {
     await listen();
     const cutOff = cutShort && typeof call.input === "string";
-    await runCall(call, turn, cutOff ? CALL_CUT_OFF : written.length > 0 ? OVERTAKEN : undefined);
+    await runCall(
+      call,
+      { ...turn, approve },
+      cutOff ? CALL_CUT_OFF : objected || written.length > 0 ? OVERTAKEN : undefined,
+    );
   }
   await listen();
   await turn.session.append(...written.map(userMessage));

@@ -21,6 +21,8 @@ export interface CommandHost {
 interface Job {
   tool: string;
   command: string;
+  /** It is the project's own test command, and not one that the model chose. */
+  check?: boolean;
   seconds: number;
 }
 
@@ -31,7 +33,13 @@ const FIRST_LOOK_MS = 1000;
 /** Checks a command, asks the person, runs it as a step, and reports how it ended. */
 export async function runJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
   const discard = await clear(job, host.policy, context, { mayDiscard: !host.unattended });
-  return context.step(() => runToEnd(job, host, context), { command: job.command, discard });
+  const alongside = host.background.running().map(({ command }) => command);
+  return context.step(() => runToEnd(job, host, context), {
+    command: job.command,
+    check: job.check,
+    discard,
+    alongside,
+  });
 }
 
 /** Checks a command, asks the person, and starts it in the background. It is no step. */

@@ -18,6 +18,11 @@ export class SeenLines {
     if (this.#byPath.has(file.path)) this.add(file, linesOnlyIn(after, before));
   }
 
+  /** Those of `paths` that the model has read or written. */
+  known(paths: readonly string[]): string[] {
+    return paths.filter((path) => this.#byPath.has(path));
+  }
+
   /** For files that the model's own command changed: what is new in them is not the person's. */
   forget(paths: readonly string[]): void {
     for (const path of paths) this.#byPath.delete(path);
