@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { checkCallback, checkChoice, checkPath, demand } from "@handrail/basics";
+import { checkCallback, checkChoice, checkPath, demand, hasCode, messageOf } from "@handrail/basics";
 import { LockHeldError } from "@handrail/durable-file";
 import {
   checkCall,
@@ -299,6 +299,10 @@ export class GitCommitGuard {
     } catch (cause) {
       if (checkout.signal?.aborted)
         throw new CommitGuardError("ABORTED", `The call in ${this.#workspace} was aborted.`, { cause });
+      if (hasCode(cause, "ENOSPC", "EDQUOT", "EFBIG", "EROFS")) {
+        const message = `Could not write to ${checkout.state}, whose disk is full or read-only: ${messageOf(cause)}`;
+        throw new CommitGuardError("STATE_UNWRITABLE", message, { cause });
+      }
       if (!(cause instanceof LockHeldError)) throw cause;
       const message = `Another call in ${checkout.root} did not end within ${checkout.timeoutMs} ms. ${cause.message}`;
       throw new CommitGuardError("TIMEOUT", message, { cause });

@@ -190,6 +190,8 @@ export interface FileStatus {
   staged: Owner[];
   /** Whether the agents' work in it cannot be separated from the person's. `owners` then has both. */
   conflict: boolean;
+  /** All in it that is not an agent's came with a merge, rebase, cherry-pick or revert that has stopped half way. */
+  brought?: true;
 }
 
 /** One entry of the stash. */

@@ -38,3 +38,15 @@ test("clean and smudge filters apply, and the person's version stays out of the 
   await s.guard.undo();
   expect([s.repo.read("f.txt"), s.repo.read("g.txt")]).toEqual([lines("p b c"), "g\n"]);
 });
+
+test("behind a filter whose output is binary, the lines of the working file merge", async () => {
+  const s = scene({ ".gitattributes": "*.txt filter=seal\n" });
+  s.repo.sh("git config filter.seal.clean 'gzip -n'; git config filter.seal.smudge 'gzip -d'");
+  s.repo.commit("Add", { "f.txt": lines("a b c") });
+  s.repo.write({ "f.txt": lines("P b c") });
+  await s.agent({ "f.txt": lines("P b A") });
+  await s.commit();
+  expect(s.repo.sh("git show HEAD:f.txt | gzip -d")).toBe(lines("a b A"));
+  await s.guard.undo();
+  expect(s.repo.read("f.txt")).toBe(lines("P b c"));
+});

@@ -102,3 +102,10 @@ test("other words that reach the agent's line in a shared file while a hook runs
   await s.guard.commit("m");
   expect(await s.guard.commit("m")).toEqual({ status: "conflict", paths: ["f"] });
 });
+
+test("a hook that reads COMMIT_EDITMSG, as commitlint does, sees this commit's message", async () => {
+  const s = scene({ f: "f\n" });
+  await s.agent({ f: "A\n" });
+  s.hook("commit-msg", "! grep bad .git/COMMIT_EDITMSG");
+  expect((await s.guard.commit("bad")).status).toBe("refused");
+});

@@ -1,18 +1,7 @@
 import { gitShim, Repo, tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { runGuard, startGuard } from "./support/child.js";
+import { dieAt, runGuard, startGuard } from "./support/child.js";
 import { lines, type Scene, scene, sceneIn } from "./support/scene.js";
-
-/** Makes the process kill itself just before its `point`th change to the disk or start of a program. */
-const dieAt = (point: number): string => `
-  import childProcess from "node:child_process";
-  import { syncBuiltinESMExports } from "node:module";
-  let left = ${point};
-  for (const [module, name] of [[fs.promises, "rename"], [fs.promises, "rm"], [childProcess, "spawn"]]) {
-    const real = module[name];
-    module[name] = (...args) => (--left === 0 && process.kill(process.pid, "SIGKILL"), real(...args));
-  }
-  syncBuiltinESMExports();`;
 
 async function prepare(): Promise<() => Scene> {
   const s = scene({ f: lines("a b c"), gone: "gone\n" });

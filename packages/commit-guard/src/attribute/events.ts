@@ -63,6 +63,8 @@ export interface FileLog {
   now: Sighting;
   /** Whether anyone but the person has had a hand in it. */
   isTouched: boolean;
+  /** A merge that has stopped wrote it, and only agents have since. */
+  isOnlyMerged?: boolean;
 }
 
 /** An undo or a redo, and how far it got. */
@@ -106,6 +108,7 @@ export interface Timeline {
   /** The commits that agents made. */
   commits: Set<string>;
   head: string | null;
+  isMerging: boolean;
   stashes: Stash[];
   /** By stash entry: who made it, and whether it may hold work of the person's. */
   stashers: Map<string, { author: Author; isPersonal: boolean }>;

@@ -54,6 +54,19 @@ export function findExchanges({ files: all, looks }: Timeline, files: FileLog[])
   });
 }
 
+/** Those files that are edited, or that an edited one may have been renamed to or from. */
+export function withNamesakes(
+  timeline: Timeline,
+  among: FileLog[],
+  isEdited: (file: FileLog) => boolean,
+): FileLog[] {
+  const groups = findExchanges(timeline, among).map(({ gone, born }) =>
+    [...gone, ...born].map(({ file }) => file),
+  );
+  const related = new Set(groups.filter((files) => files.some(isEdited)).flat());
+  return among.filter((file) => isEdited(file) || related.has(file));
+}
+
 function handOf(author: Author): string {
   return `${partyOf(author)} ${author.claims[0]?.turn}`;
 }
@@ -87,7 +100,13 @@ export async function joinRenamed(
 
 /** One log for several names, unless two of them have held a file at once. */
 function join(files: FileLog[]): FileLog | undefined {
-  const all = files.flatMap(({ path, events }) => events.map((event) => ({ path, event })));
+  // The first name held its file before anything happened under another, whenever git first said so.
+  const all = files.flatMap(({ path, events }) =>
+    events.map((event, index) => ({
+      path,
+      event: index === 0 && event.type === "clean" ? { ...event, seq: 0 } : event,
+    })),
+  );
   const [disks, heads] = [new Map<string, Version>(), new Map<string, Version>()];
   const events: FileEvent[] = [];
   const put = (versions: Map<string, Version>, path: string, version: Version | undefined): void => {

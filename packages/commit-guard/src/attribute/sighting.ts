@@ -13,6 +13,9 @@ import {
 import { mayHaveCommitted, type Verdict } from "./evidence.js";
 import type { Author } from "./line.js";
 
+/** How long a merge may take to write its files. */
+const MERGE_MS = 5000;
+
 /** A file while the log is being read. */
 export interface Followed extends FileLog {
   isListed: boolean;
@@ -22,8 +25,6 @@ export interface Followed extends FileLog {
   pending?: { clean: Clean; first?: Change; isBornInStep?: boolean };
   /** What editors have reported since the last sighting. */
   saves: Extract<Entry, { type: "saved" }>[];
-  /** All that has happened since a merge stopped here was a step's doing. */
-  isOnlyMerged?: boolean;
 }
 
 /** What is known of one look as a whole. */
@@ -63,7 +64,9 @@ export function follow(file: Followed, now: Sighting, look: Look): void {
   const isOwnCommit = hasHeadMoved && look.seen.commits !== undefined && mayHaveCommitted(whoever);
 
   const isStaged = now.index !== undefined && !sameObject(oldIndex, now.index);
-  const isMerged = look.merge === "stopped" && (isStaged || (now.isUnmerged && !then?.isUnmerged));
+  const isRewritten = !file.disk || !sameVersion(file.disk, now.disk);
+  const isMerged =
+    look.merge === "stopped" && ((isStaged && isRewritten) || (now.isUnmerged && !then?.isUnmerged));
   const isAborted = look.merge === "aborted" && now.isUnlisted && file.isOnlyMerged;
   const isBrought = hasHeadMoved && !isOwnCommit && !then && now.isUnlisted;
   const changes: Change[] = [];
@@ -96,8 +99,13 @@ export function follow(file: Followed, now: Sighting, look: Look): void {
   }
   file.events.push(...changes);
   file.disk = now.disk;
-  file.isOnlyMerged =
-    (isMerged || file.isOnlyMerged) && changes.every(({ author }) => author.kind !== "person");
+  const isAgents = changes.every(({ author }) => author.kind === "agent" || author.kind === "nobody");
+  // A merge writes only files that were clean, and its message right after them.
+  const sinceWritten = (look.seen.mergedAt ?? Number.NaN) - (now.changedAt ?? Number.NaN);
+  if (isMerged && !then)
+    file.isOnlyMerged =
+      sinceWritten >= 0 ? isAgents || sinceWritten < MERGE_MS : isAgents && sinceWritten < 0;
+  else file.isOnlyMerged &&= isAgents && !now.isUnlisted;
   file.isTouched ||= changes.some(({ author }) => isStep(author));
 }
 
@@ -112,14 +120,20 @@ function settle(file: Followed, now: Sighting, { person, isFirstWithGit }: Look)
   const { clean, first, isBornInStep } = file.pending ?? {};
   let version = versionOf(now.was === undefined ? now.head : now.was);
   file.pending = undefined;
-  if (first?.disk && isFirstWithGit && !sameVersion(first.disk, version) && clean) {
-    // HEAD may have taken a step's lines before git was ever asked.
+  // HEAD may have taken a step's lines before git was ever asked.
+  const isInHead = ({ author, disk }: Change): boolean =>
+    isStep(author) && contentKey(disk ?? NO_FILE) === now.head?.id;
+  if (
+    clean &&
+    first?.disk &&
+    isFirstWithGit &&
+    !sameVersion(first.disk, version) &&
+    writesOf(file).some(isInHead)
+  ) {
     if (first.disk.kind === "stored")
       clean.guess = { kind: "blob", id: first.disk.id, mode: first.disk.mode };
-    else if (first.disk.kind === "absent" && writesOf(file).some(({ author }) => isStep(author)))
-      version = NO_FILE;
-    if (clean.guess || version === NO_FILE)
-      file.events.push({ type: "change", author: person, head: versionOf(now.head) });
+    else if (first.disk.kind === "absent") version = NO_FILE;
+    file.events.push({ type: "change", author: person, head: versionOf(now.head) });
   }
   if (clean) clean.version = version;
   file.disk ??= version;

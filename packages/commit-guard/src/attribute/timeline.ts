@@ -23,6 +23,7 @@ class Reading {
     adopted: new Map(),
     commits: new Set(),
     head: null,
+    isMerging: false,
     stashes: [],
     stashers: new Map(),
     looks: [],
@@ -30,7 +31,6 @@ class Reading {
   readonly #ends = new Map<string, Entry<Ended>>();
   #open: Step[] = [];
   #undo: Undo | undefined;
-  #isMerging = false;
   #resolutions: Change[] = [];
 
   constructor(private readonly entries: readonly Entry[]) {
@@ -190,14 +190,14 @@ class Reading {
     if (seen.head === undefined) return;
     timeline.head = seen.head;
     timeline.looks.push(seen.seq);
-    this.#isMerging = seen.isMerging === true;
-    if (!this.#isMerging) this.#resolutions = [];
+    this.#timeline.isMerging = seen.isMerging === true;
+    if (!this.#timeline.isMerging) this.#resolutions = [];
   }
 
   #lookOf(seen: Entry<Seen>, index: number): Look {
     const { head, looks, stashers } = this.#timeline;
     const person: Author = { kind: "person", claims: [], seq: seen.seq, at: seen.at };
-    const isNewStop = seen.isMerging && (!this.#isMerging || seen.head !== head);
+    const isNewStop = seen.isMerging && (!this.#timeline.isMerging || seen.head !== head);
     let departed: { keys: Set<string>; isAnyUnexplained: boolean } | undefined;
     const isIgnored = (path: string): boolean => {
       const file = this.#files.get(path);
@@ -213,7 +213,7 @@ class Reading {
       isFirstWithGit: looks.length === 0,
       merge: isNewStop
         ? "stopped"
-        : this.#isMerging && !seen.isMerging && seen.head === head
+        : this.#timeline.isMerging && !seen.isMerging && seen.head === head
           ? "aborted"
           : undefined,
       resolutions: this.#resolutions,

@@ -3,6 +3,7 @@ import { type Config, findCopies, type Suspect } from "@handrail/worktree-merge"
 import { type Content, sameContent } from "../attribute/content.js";
 import { type FileLog, isStagedByAgent, isStep, seqOf, writesOf } from "../attribute/events.js";
 import type { Author } from "../attribute/line.js";
+import { withNamesakes } from "../attribute/renames.js";
 import { replay } from "../attribute/replay.js";
 import { stepsOf } from "../attribute/select.js";
 import { mapFiles } from "../checkout/files.js";
@@ -76,7 +77,7 @@ export async function planCommit(survey: Survey, planning: Planning): Promise<Pl
     isTouched &&
     now.disk.kind !== "nested" &&
     events.some((event) => (event.type !== "change" ? event.type !== "clean" : isOfSteps(event.author)));
-  const edited = dirty.filter(isEdited);
+  const edited = withNamesakes(timeline, dirty, isEdited);
   const since = edited.reduce((first, file) => Math.min(first, firstStepIn(file)), Number.POSITIVE_INFINITY);
   const sources =
     edited.length > 0 ? [...timeline.files.values()].filter((file) => isSource(file, since)) : [];

@@ -281,8 +281,13 @@ async function planIndex(
     const bytes = version.kind === "absent" ? Buffer.alloc(0) : await contents.raw(version);
     return bytes && splitLines(bytes).map((line) => line.replace(/\r?\n$/, ""));
   };
+  const committed = new Set(files.map(({ now }) => now.head?.id));
   const hasOwnLines = async (version: Version, others: Version[]): Promise<boolean> => {
-    if (others.some((other) => contentKey(other) === contentKey(version))) return false;
+    if (
+      committed.has(contentKey(version)) ||
+      others.some((other) => contentKey(other) === contentKey(version))
+    )
+      return false;
     const [own, ...rest] = await Promise.all([version, ...others].map(textsOf));
     const elsewhere = new Set(rest.flat());
     return !own || own.some((text) => !elsewhere.has(text));

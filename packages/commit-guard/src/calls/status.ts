@@ -1,5 +1,6 @@
 import { type FileLog, isStagedByAgent } from "../attribute/events.js";
 import { type Author, PERSON } from "../attribute/line.js";
+import { withNamesakes } from "../attribute/renames.js";
 import { replay } from "../attribute/replay.js";
 import { ownersOf } from "../attribute/select.js";
 import { separate } from "../attribute/separate.js";
@@ -28,7 +29,7 @@ export function readStatus(checkout: Checkout, paths: string[] | undefined): Pro
   return withSurvey(checkout, {}, async (survey) => {
     const holdings = await readHoldings(survey, paths);
     const statuses = holdings.map(
-      ({ file: { path, now }, owners, staged, isConflict }): FileStatus => ({
+      ({ file: { path, now, isOnlyMerged }, owners, staged, isConflict }): FileStatus => ({
         path: shown(checkout, path),
         change:
           owners.length === 0
@@ -42,6 +43,7 @@ export function readStatus(checkout: Checkout, paths: string[] | undefined): Pro
         owners: sharesOf(owners),
         staged: [...new Set(staged.map(kindOf))].sort(),
         conflict: isConflict,
+        ...(isOnlyMerged && survey.timeline.isMerging && { brought: true }),
       }),
     );
     return statuses.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -106,9 +108,12 @@ async function readHoldings(survey: Survey, paths = ["."]): Promise<Holding[]> {
   const isNamed = within(paths);
   const dirty = survey.dirty.filter(({ path }) => survey.isInView(path) && isNamed(path));
   const holdings = new Map(dirty.map((file) => [file.path, holdingOfPerson(file)]));
-  const touched = survey.dirty.filter((file) => file.isTouched && file.now.disk.kind !== "nested");
-  if (!dirty.some(({ isTouched }) => isTouched) && touched.every(({ now }) => now.disk.kind !== "absent"))
-    return [...holdings.values()];
+  const touched = withNamesakes(
+    timeline,
+    survey.dirty,
+    (file) => file.isTouched && file.now.disk.kind !== "nested",
+  );
+  if (touched.length === 0 && !dirty.some(({ isTouched }) => isTouched)) return [...holdings.values()];
 
   // Only a commit's plan finds the person's text in another file, and what agents did inside a submodule.
   const { conflicts, skipped } = await planCommit(survey, { selection: {} });

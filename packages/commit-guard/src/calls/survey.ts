@@ -10,6 +10,7 @@ import { type Log, withLog } from "../log/log.js";
 import type { Version } from "../log/version.js";
 import { Contents } from "../observe/contents.js";
 import { observe } from "../observe/observe.js";
+import { noteRenamedInCommits } from "../observe/renamed.js";
 
 /** The log as it would be with a look at the checkout now. */
 export interface Survey {
@@ -46,6 +47,7 @@ export async function withSurvey<T>(
     // Another agent's workspace may be another folder.
     const scope = [checkout.prefix, ...[...log.fold.files.keys()].filter((path) => !isInWorkspace(path))];
     const { facts } = await observe(log, { scope, asksGit: true, extras, locks });
+    if (reach.extras && facts[0]?.type === "seen") await noteRenamedInCommits(checkout, facts[0], past);
     const entries = past.concat(log.number(facts));
     const timeline = readTimeline(entries);
     const dirty = [...timeline.files.values()].filter((file) => isDirty(file) && !isLeftOut(file.path));

@@ -55,6 +55,8 @@ export interface Seen {
   stashes?: Stash[];
   /** A merge, rebase or cherry-pick has stopped half way. */
   isMerging?: true;
+  /** When git wrote the message for it. A stash that conflicts has none. */
+  mergedAt?: number;
   files: [path: string, sighting: Sighting][];
   /** The open steps whose process was alive, and those from inside which the look was taken. */
   running?: string[];

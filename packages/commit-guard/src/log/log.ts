@@ -1,9 +1,7 @@
 import { join } from "node:path";
-import { hasCode, messageOf } from "@handrail/basics";
 import { withLock } from "@handrail/durable-file";
 import type { Checkout } from "../checkout/checkout.js";
 import { inspect } from "../checkout/files.js";
-import { CommitGuardError } from "../error.js";
 import type { Entry, Fact } from "./entry.js";
 import { type Folded, logIn, readEntries, readFold, storeFold } from "./file.js";
 import { emptyFold, type Fold } from "./fold.js";
@@ -33,15 +31,9 @@ export async function isRecorded({ state }: Checkout): Promise<boolean> {
  * Runs `work` on the log, alone. The log is made with its first entry, so that a question leaves a checkout
  * unrecorded.
  */
-export async function withLog<T>(checkout: Checkout, work: (log: Log) => Promise<T>): Promise<T> {
+export function withLog<T>(checkout: Checkout, work: (log: Log) => Promise<T>): Promise<T> {
   const { state, signal, timeoutMs } = checkout;
-  try {
-    return await withLock(join(state, "state"), () => open(checkout, work), { signal, timeoutMs });
-  } catch (cause) {
-    if (!hasCode(cause, "ENOSPC", "EDQUOT", "EFBIG", "EROFS")) throw cause;
-    const message = `Could not write to ${state}: ${messageOf(cause)}. Free some space there, then try again.`;
-    throw new CommitGuardError("STATE_UNWRITABLE", message, { cause });
-  }
+  return withLock(join(state, "state"), () => open(checkout, work), { signal, timeoutMs });
 }
 
 async function open<T>(checkout: Checkout, work: (log: Log) => Promise<T>): Promise<T> {

@@ -65,9 +65,11 @@ export function whyNotKept(version: Version, maxFileBytes: number): string | und
   if (version.kind === "unseen") return "It was ignored or out of the step's sight, so no copy was kept.";
   if (version.kind !== "unread") return undefined;
   if (version.size > maxFileBytes)
-    return `It is over the limit of ${maxFileBytes} bytes, so no copy was kept.`;
+    return `It is over the limit of ${maxFileBytes % MIB === 0 ? `${maxFileBytes / MIB} MiB` : `${maxFileBytes} bytes`}, so no copy was kept.`;
   return WHY_UNREAD[version.because ?? "budget"];
 }
+
+const MIB = 1024 * 1024;
 
 const WHY_UNREAD = {
   closed: "It could not be read, so no copy was kept.",

@@ -57,6 +57,7 @@ export async function lookWithGit(log: Log, view: View, clock: number): Promise<
     ),
   );
   const isMerging = mergeHead !== undefined || report.entries.some(({ kind }) => kind === "unmerged");
+  const message = isMerging ? await inspect(join(gitDir, "MERGE_MSG")) : undefined;
   const isSameStash = stashes.map(({ sha }) => sha).join() === fold.stashes.map(({ sha }) => sha).join();
   return {
     type: "seen",
@@ -64,6 +65,7 @@ export async function lookWithGit(log: Log, view: View, clock: number): Promise<
     commits,
     stashes: isSameStash ? undefined : stashes,
     isMerging: isMerging || undefined,
+    mergedAt: message && Number(message.ctimeMs),
     files,
   };
 }

@@ -98,8 +98,8 @@ function timeOf(timeNs: bigint): number {
 }
 
 function birthOf({ birthtimeNs, mtimeNs }: BigIntStats): number | undefined {
-  // On macOS, to give a new file an old mtime, as `tar` and `cp -p` do, moves its birth back to that time.
-  const isBackdated = process.platform === "darwin" && birthtimeNs >= mtimeNs;
+  // Outside Linux, to give a new file an old mtime, as `tar` and `cp -p` do, moves its birth back to that time.
+  const isBackdated = process.platform !== "linux" && birthtimeNs >= mtimeNs;
   return birthtimeNs > 0n && !isBackdated ? timeOf(birthtimeNs) : undefined;
 }
 

@@ -34,3 +34,14 @@ export async function runGuard(
   if (exitCode !== 0) throw new Error(`The guard's process ended with ${exitCode}: ${stderr}`);
   return stdout.trim();
 }
+
+/** Makes the process kill itself just before its `point`th change to the disk or start of a program. */
+export const dieAt = (point: number): string => `
+  import childProcess from "node:child_process";
+  import { syncBuiltinESMExports } from "node:module";
+  let left = ${point};
+  for (const [module, name] of [[fs.promises, "rename"], [fs.promises, "rm"], [childProcess, "spawn"]]) {
+    const real = module[name];
+    module[name] = (...args) => (--left === 0 && process.kill(process.pid, "SIGKILL"), real(...args));
+  }
+  syncBuiltinESMExports();`;

@@ -1,0 +1,138 @@
+import type { Content } from "../../src/attribute/content.js";
+import type { FileLog } from "../../src/attribute/events.js";
+import { findExchanges, joinRenamed } from "../../src/attribute/renames.js";
+import { replay } from "../../src/attribute/replay.js";
+import { takeBack } from "../../src/attribute/take-back.js";
+import { readTimeline } from "../../src/attribute/timeline.js";
+import type { Weave } from "../../src/attribute/weave.js";
+import { objectId } from "../../src/checkout/objects.js";
+import type { Chosen, Entry, Fact, Seen } from "../../src/log/entry.js";
+import { NO_FILE, type Version } from "../../src/log/version.js";
+import { planShare } from "../../src/plan/commit.js";
+
+/** A file's name and text. */
+export interface File {
+  path: string;
+  text: string;
+}
+
+const MODE = "100644";
+
+/** A checkout of one file that exists only in memory. It writes the log that a real one would, and plans from that. */
+export class Pretend {
+  disk: File;
+  head: File;
+  readonly #entries: Entry[] = [];
+  readonly #contents = new Map<string, Buffer>();
+  readonly #paths = new Set<string>();
+  readonly #agents = new Map<number, string>();
+  #lastHead: File;
+
+  constructor(text: string, path = "f.js") {
+    this.disk = this.head = this.#lastHead = { path, text };
+    this.look();
+  }
+
+  /** Logs the file as it is now. */
+  look(): void {
+    for (const { path } of [this.disk, this.head]) this.#paths.add(path);
+    const files = [...this.#paths].map((path): Seen["files"][number] => {
+      const blobIn = (file: File) => (file.path === path ? { mode: MODE, id: this.#put(file.text) } : null);
+      const head = blobIn(this.head);
+      return [
+        path,
+        { disk: this.#versionAt(path, this.disk), head, index: head, was: blobIn(this.#lastHead) },
+      ];
+    });
+    this.#add({ type: "seen", head: this.#put(JSON.stringify(this.head)), files });
+    this.#lastHead = this.head;
+  }
+
+  /** One turn of one step. Gives the turn's number. */
+  step(agent: string, next: Partial<File>): number {
+    const turn = this.#agents.size + 1;
+    this.#agents.set(turn, agent);
+    this.look();
+    this.#add({ type: "turn", turn, agent });
+    const [step, opener] = [String(turn), { pid: 1, host: "" }];
+    this.#add({
+      type: "began",
+      step,
+      agent,
+      turn,
+      opener,
+      prefix: ".",
+      writes: "all",
+      scope: ["."],
+      asksGit: true,
+      locks: [],
+      clock: 0,
+    });
+    this.disk = { ...this.disk, ...next };
+    this.look();
+    this.#add({ type: "ended", step });
+    return turn;
+  }
+
+  /** What a commit of the selection would hold. */
+  async planCommit(selection: Chosen): Promise<File | "conflict"> {
+    const { commit, clashes } = planShare((await this.#weave()).weave, selection);
+    return clashes.length > 0 ? "conflict" : this.#fileOf(commit, this.head);
+  }
+
+  /** Undoes a turn, or redoes it if `undo` is the entry of its undo. Gives its own entry. */
+  async revert(turn: number, undo?: number): Promise<number | "conflict"> {
+    const { weave, file } = await this.#weave();
+    const authors = [
+      {
+        kind: "agent" as const,
+        claims: [{ agent: this.#agents.get(turn) ?? "", turn }],
+        seq: 0,
+        at: 0,
+        undo: 0,
+      },
+    ];
+    const undos = undo === undefined ? undefined : [undo];
+    if (takeBack(weave, file.paths, { selection: {}, authors, undos }).clashes.length > 0) return "conflict";
+    this.disk = this.#fileOf(weave.onDisk, this.disk);
+    const files = [...this.#paths].map((path): [string, Version] => [path, this.#versionAt(path, this.disk)]);
+    this.#add({ type: "reverted", turns: [turn], selection: {}, undos, files, staged: [] });
+    this.look();
+    return this.#entries.length - 1;
+  }
+
+  async #weave(): Promise<{ weave: Weave; file: FileLog }> {
+    this.look();
+    const timeline = readTimeline(this.#entries);
+    const own = timeline.files.get(this.disk.path) as FileLog;
+    const read = (version: Version): Buffer | undefined =>
+      "id" in version ? this.#contents.get(version.id) : undefined;
+    const joined = await joinRenamed(findExchanges(timeline, [own]), async (_, version) => read(version));
+    const file = joined.get(own.path) ?? own;
+    const weave = await replay(file, async (version) =>
+      "id" in version ? { mode: MODE, id: version.id, bytes: read(version), path: version.path } : null,
+    );
+    return { weave, file };
+  }
+
+  #fileOf(content: Content | null, otherwise: File): File {
+    return { path: content?.path ?? otherwise.path, text: String(content?.bytes) };
+  }
+
+  #versionAt(path: string, file: File): Version {
+    return file.path === path
+      ? { kind: "stored", id: this.#put(file.text), mode: MODE, permissions: 0o644 }
+      : NO_FILE;
+  }
+
+  #put(text: string): string {
+    const bytes = Buffer.from(text);
+    const id = objectId(bytes);
+    this.#contents.set(id, bytes);
+    return id;
+  }
+
+  #add(fact: Fact): void {
+    this.#entries.push({ ...fact, seq: this.#entries.length + 1, at: 0 });
+  }
+}
