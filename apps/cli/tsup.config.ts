@@ -1,21 +1,7 @@
-import { createHash } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
-import { setFlagsFromString } from "node:v8";
 import { defineConfig, type Options } from "tsup";
 import app from "../../tsup.app.js";
-import { codeCachePath, compile, PARTS, STAMP_LENGTH } from "./src/start/code-cache.js";
-
-/** V8 caches only the functions that it has compiled, and by default compiles each at its first call. */
-async function writeCodeCache(name: string): Promise<void> {
-  const path = `dist/${name}.cjs`;
-  const built = await readFile(path, "utf8");
-  const source = `${built}// ${createHash("sha256").update(built).digest("hex").slice(0, STAMP_LENGTH)}`;
-  await writeFile(path, source);
-  setFlagsFromString("--no-lazy");
-  const script = compile(path, source);
-  setFlagsFromString("--lazy");
-  await writeFile(codeCachePath(path, source), script.createCachedData());
-}
+import { writeBytecode } from "./build/bytecode.js";
+import { PARTS } from "./src/start/code-cache.js";
 
 /** Only `install` and `doctor` use these. Without this, their top-level code would come along into a hook. */
 const leaveOutUnused: NonNullable<Options["esbuildPlugins"]>[number] = {
@@ -45,8 +31,6 @@ export default defineConfig([
     esbuildOptions(options) {
       options.supported = { "dynamic-import": false };
     },
-    async onSuccess() {
-      for (const name of ["quick", ...PARTS]) await writeCodeCache(name);
-    },
+    onSuccess: writeBytecode,
   },
 ]);

@@ -76,3 +76,9 @@ test("a person who types the hook command is not left waiting", async () => {
     stdout: expect.stringContaining("handrail install"),
   });
 });
+
+test.each(["launch", "quick", ...PARTS])("%s holds nothing that is slow to load", (name) => {
+  const source = readFileSync(join(APP, `dist/${name}.cjs`), "utf8");
+
+  expect(source).not.toMatch(/(node_modules\/|require\(")(execa|zod|commander|jsonc-parser|smol-toml)\b/);
+});

@@ -28,10 +28,16 @@ export const suite: Suite = async function* (scale) {
     check: () => timeNode([BIN, "check", "--protect", repo.dir, "--cwd", repo.dir, "git reset --hard"], 1),
     block: () => hook("PreToolUse", "git reset --hard"),
     prompt: () => hook("UserPromptSubmit"),
-    before: () => hook("PreToolUse", "make"),
+    saved: () => {
+      repo.write({ "0.txt": `the person's edit ${call}\n` });
+      return timeNode([BIN, "saved", repo.path("0.txt")], 0);
+    },
+    beforeRead: () => hook("PreToolUse", "git status --short | head"),
+    afterRead: () => hook("PostToolUse", "git status --short | head"),
+    before: () => hook("PreToolUse", "./generate"),
     after: () => {
       repo.write({ "made.txt": `${call}\n` });
-      return hook("PostToolUse", "make").finally(() => call++);
+      return hook("PostToolUse", "./generate").finally(() => call++);
     },
   });
   const row = (name: string, ours: number, ratio: number): Row => ({
@@ -43,8 +49,11 @@ export const suite: Suite = async function* (scale) {
     target: { ratio },
   });
   yield row("handrail check", took.check, 1.7);
+  yield row("handrail saved (no git)", took.saved, 1.8);
   yield row("hook that blocks (no git)", took.block, 1.7);
   yield row("hook on a prompt (no git)", took.prompt, 1.7);
+  yield row("hook before a command that reads (no git)", took.beforeRead, 1.8);
+  yield row("hook after a command that reads (no git)", took.afterRead, 1.8);
   yield row("hook before a shell tool (snapshots)", took.before, 4.5);
   yield row("hook after a shell tool (snapshots)", took.after, 4.5);
 };
