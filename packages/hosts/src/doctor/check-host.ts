@@ -64,7 +64,8 @@ export async function checkHost(host: Host, cwd: string, env: NodeJS.ProcessEnv)
       `Started in ${where}, it loads none of these hooks. The cure: ${cure}`,
     );
   }
-  if (failure !== undefined) report.problems.push(`A hook of its last turn failed: ${failure}`);
+  if (failure !== undefined)
+    report.problems.push(`A hook of its last turn failed: ${failure.replace(/\s*\n/g, " ")}`);
   return report;
 }
 

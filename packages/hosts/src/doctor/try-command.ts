@@ -10,10 +10,10 @@ export async function tryCommand(
   cwd: string,
   env: NodeJS.ProcessEnv,
 ): Promise<{ canStart: boolean | null; problem?: string }> {
-  if (scope === "project" && (await isTracked(file))) {
+  if (scope === "project" && (await isTracked(file)) !== false) {
     return {
       canStart: null,
-      problem: "The file is in git, so its command may be anybody's, and was not tried.",
+      problem: "The file may have come with the repository, so its command was not tried.",
     };
   }
   const line = command.replace(/\$\{(CLAUDE_PLUGIN_ROOT|extensionPath)\}/, () => folder ?? "");

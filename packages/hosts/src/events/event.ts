@@ -26,6 +26,9 @@ export interface Call extends Action {
   key: string;
   /** How long the tool itself ran, without a permission prompt before it. */
   durationMs?: number;
+  failed: boolean;
+  /** A sub-agent may work on in the background, past the person's next prompt. */
+  bySubagent: boolean;
 }
 
 /** Whose event it is. */

@@ -37,6 +37,8 @@ function readCall(payload: Payload, tools: Vocabulary["tools"], cwd: string): Ca
     // Without a call id, what the call acts on pairs its two events. Its other arguments may be edited in between.
     key: text(payload.tool_use_id) ?? JSON.stringify([shell, files?.map(({ path }) => path)]),
     durationMs: typeof duration === "number" && duration >= 0 ? duration : undefined,
+    failed: String(payload.hook_event_name).endsWith("Failure"),
+    bySubagent: text(payload.agent_id) !== undefined,
   };
 }
 

@@ -53,7 +53,8 @@ async function callersOf(host: Host, id: string | undefined, here: string): Prom
   const found = await Promise.all(
     conversations.slice(0, CONVERSATIONS_SEARCHED).map(async (conversation) => {
       const notes = await readNotes(conversation);
-      const isCalling = [...openCalls(notes).values()].some(({ callsHandrail }) => callsHandrail);
+      const ofThisTurn = notes.slice(notes.findLastIndex(({ type }) => type === "turn") + 1);
+      const isCalling = [...openCalls(ofThisTurn).values()].some(({ callsHandrail }) => callsHandrail);
       const isHere = workspacesIn(notes).some((workspace) => isInside(workspace, here));
       return isCalling && isHere ? { host: host.name, id: conversation.id } : [];
     }),

@@ -3,109 +3,96 @@ import { isInside, realPath } from "@handrail/basics";
 import type { ToolCall } from "@handrail/tool-guard";
 import type { Call } from "../events/event.js";
 import type { Answer } from "../hosts/host.js";
-import { formerText } from "./former.js";
-import { addNotes, openCalls, workspacesIn } from "./notes.js";
+import { evidenceOf } from "./evidence.js";
+import { addNotes, type Note, openCalls, workspacesIn } from "./notes.js";
 import { guardIn, noteWork, type Session } from "./session.js";
 import { workspacesOf, workspacesOfProject } from "./workspaces.js";
 
-/** A host needs time to get from a tool's end to our start. Too little of it would give the tool's own write to the person. */
-const HOST_DELAY_MS = 300;
-
 /** Has the call checked, and begins a step in each checkout that it may change. */
 export async function beforeCall(call: Call, session: Session): Promise<Answer> {
-  const { signal } = session.options;
-  const [own, workspaces] = await Promise.all([ownWorkspace(session), workspacesAtStake(call, session)]);
-  // This one guard judges each part of a command, in whichever checkout it would run.
-  const guard = guardIn(own, session);
-  const decision = await guard[workspaces.includes(own) ? "before" : "check"](toolCall(call), { signal });
-  if (decision.status === "refused") return { refusal: decision.message };
-  const recording = { id: session.id, options: { env: session.options.env, recordOnly: true } };
-  const others = workspaces.filter((workspace) => workspace !== own);
-  await Promise.all(others.map((each) => guardIn(each, recording).before(toolCall(call), { signal })));
-
+  const places = await placesOf(call, session);
+  const workspaces = await workspacesAt(places, call, session);
+  // A command that only reads has no places, and nothing to refuse.
+  const refusal = places.length > 0 ? await openSteps(call, workspaces, session) : undefined;
+  if (refusal !== undefined) return { refusal };
   const callsHandrail = /\bhandrail\b/.test(call.shell?.command ?? "");
   if (workspaces.length > 0 || callsHandrail) {
-    await noteWork(session, workspaces, {
-      type: "began",
-      call: digest(call),
-      callsHandrail,
-      model: session.model,
-    });
+    const note: Note = { type: "began", call: shortKey(call), callsHandrail, model: session.model };
+    await noteWork(session, workspaces, note);
   }
   return {};
 }
 
+async function openSteps(call: Call, workspaces: string[], session: Session): Promise<string | undefined> {
+  const {
+    id,
+    project,
+    options: { signal, env },
+  } = session;
+  const options = { signal, outlivesTurn: call.bySubagent };
+  // This one guard judges each part of a command, in whichever checkout it would run.
+  const [own = project] = await workspacesOf([project], [project]);
+  const decision = await guardIn(own, session)[workspaces.includes(own) ? "before" : "check"](
+    toolCall(call),
+    options,
+  );
+  if (decision.status === "refused") return decision.message;
+  const recording = { id, options: { env, recordOnly: true } };
+  const others = workspaces.filter((workspace) => workspace !== own);
+  await Promise.all(others.map((each) => guardIn(each, recording).before(toolCall(call), options)));
+  return undefined;
+}
+
 /** Ends the call's steps. Its command may have done `cd` or removed `.git`, so each workspace of the session is told. */
 export async function afterCall(call: Call, session: Session): Promise<Answer> {
-  const open = openCalls(session.notes);
-  const began = open.size > 0 ? open.get(digest(call)) : undefined;
-  const workspaces = await workspacesAtStake(call, session);
-  if (!began && workspaces.length === 0) return {};
+  const { notes, calledAt } = session;
+  const began = openCalls(notes).get(shortKey(call));
+  // Without its note, the call only read, or else notes cannot be kept.
+  if (
+    !began &&
+    call.shell &&
+    notes.length > 0 &&
+    (await addNotes(session, { type: "ended", call: shortKey(call) }))
+  )
+    return {};
+  const named = began && call.shell ? [] : await workspacesAt(await placesOf(call, session), call, session);
+  if (!began && named.length === 0) return {};
   const options = {
-    ...(await evidence(call, began?.asked ?? false)),
-    durationMs: call.durationMs === undefined ? undefined : call.durationMs + sinceToolEnded(session),
+    ...(await evidenceOf(call, began?.asked ?? false, calledAt)),
     signal: session.options.signal,
   };
-  const everywhere = [...new Set([...workspaces, ...workspacesIn(session.notes)])];
-  const reports = await Promise.all(
-    everywhere.map((workspace) => guardIn(workspace, session).after(toolCall(call), options)),
-  );
-  if (began) await addNotes(session, { type: "ended", call: digest(call) });
-  // The agent may remove a scratch repository of its own elsewhere without a warning.
   const project = await realPath(session.project);
-  const isProjects = (workspace = ""): boolean =>
-    isInside(project, workspace) || isInside(workspace, project);
-  const warning = reports
-    .flatMap(({ notices }, at) => (isProjects(everywhere[at]) ? notices : []))
-    .join("\n");
+  const notices = await Promise.all(
+    [...new Set([...named, ...workspacesIn(notes)])].map(async (workspace) => {
+      const report = await guardIn(workspace, session).after(toolCall(call), options);
+      // The agent may remove a scratch repository of its own elsewhere without a warning.
+      return isInside(project, workspace) || isInside(workspace, project) ? report.notices : [];
+    }),
+  );
+  if (began) await addNotes(session, { type: "ended", call: shortKey(call) });
+  const warning = notices.flat().join("\n");
   return warning === "" ? {} : { context: warning, warning };
 }
 
-/** What tells the tool's changes from those that the person saved while the host waited for permission. */
-async function evidence({ files }: Call, wasAsked: boolean) {
-  const former: Record<string, string | null> = {};
-  let isKnown = files !== undefined;
-  for (const write of files ?? []) {
-    const text = await formerText(write, wasAsked);
-    if (text !== undefined) former[write.path] = text;
-    else if (write.edits) isKnown = false;
-  }
-  // A duration dates a file's last write only, so it cannot clear a file that both have written.
-  return { former, asked: wasAsked && !isKnown };
+/** The files that a call writes, and the folders in which it runs something that may write. */
+async function placesOf({ shell, files }: Call, { cwd, options: { env } }: Session): Promise<string[]> {
+  if (!shell) return files?.map(({ path }) => path) ?? [cwd];
+  const { commandFolders } = await import("@handrail/checkout-guard");
+  return commandFolders(shell.command, { cwd: shell.cwd, env });
 }
 
-function sinceToolEnded({ calledAt }: Session): number {
-  return Math.ceil(Date.now() - calledAt) + HOST_DELAY_MS;
-}
-
-async function workspacesAtStake({ shell, files }: Call, session: Session): Promise<string[]> {
-  const { project, cwd, options } = session;
-  const own = [project, cwd];
-  if (files)
-    return workspacesOf(
-      files.map(({ path }) => path),
-      own,
-    );
-  const places = shell
-    ? await (await import("@handrail/checkout-guard")).commandFolders(shell.command, {
-        cwd: shell.cwd,
-        env: options.env,
-      })
-    : [cwd];
-  const found = await Promise.all(places.map((place) => workspacesOf([place], own)));
+async function workspacesAt(places: string[], { files }: Call, { project, cwd }: Session): Promise<string[]> {
+  const found = await Promise.all(places.map((place) => workspacesOf([place], [project, cwd])));
   // What runs outside any checkout may well write to the project.
-  const leavesCheckouts = found.some((workspaces) => workspaces.length === 0);
-  return [...new Set([...found.flat(), ...(leavesCheckouts ? await workspacesOfProject(project) : [])])];
-}
-
-async function ownWorkspace({ project }: Session): Promise<string> {
-  return (await workspacesOf([project], [project]))[0] ?? project;
+  const runsOutside = !files && found.some((workspaces) => workspaces.length === 0);
+  return [...new Set([...found.flat(), ...(runsOutside ? await workspacesOfProject(project) : [])])];
 }
 
 function toolCall({ key: id, shell, files }: Call): ToolCall & { id: string } {
   return files ? { id, paths: files.map(({ path }) => path) } : { id, ...shell };
 }
 
-function digest({ key }: Call): string {
-  return createHash("sha256").update(key).digest("hex").slice(0, 16);
+/** A key that is no id holds the command, which the notes must not. */
+function shortKey({ key }: Call): string {
+  return /^[\w-]{1,80}$/.test(key) ? key : createHash("sha256").update(key).digest("hex").slice(0, 16);
 }

@@ -26,13 +26,24 @@ export async function handleCommandHook(
   let payload: Payload = {};
   try {
     payload = parse(await input);
-    const signal = options.signal ?? AbortSignal.timeout(DEADLINE_MS);
     const startedAt = Date.now() - process.uptime() * 1000;
-    return { stdout: print(await replyTo(adapter, payload, { ...options, signal }, startedAt)), exitCode: 0 };
+    return { stdout: print(await replyTo(adapter, payload, withDeadline(options), startedAt)), exitCode: 0 };
   } catch (error) {
     const exitCode = deniesOnFailure(adapter, payload, options.env ?? process.env) ? 0 : 1;
     return { stdout: print(adapter.reply({}, payload)), exitCode, failure: messageOf(error) };
   }
+}
+
+/** The first signal of a process takes a millisecond to make, and most events need none. */
+function withDeadline(options: HookOptions): HookOptions {
+  let { signal } = options;
+  return {
+    ...options,
+    get signal() {
+      signal ??= AbortSignal.timeout(DEADLINE_MS);
+      return signal;
+    },
+  };
 }
 
 function parse(bytes: Uint8Array): Payload {

@@ -37,14 +37,17 @@ export async function readNotes(conversation: Conversation): Promise<(Note & { a
   });
 }
 
-/** Adds to a conversation's notes. */
-export async function addNotes(conversation: Conversation, ...notes: Note[]): Promise<void> {
+/** Adds to a conversation's notes, and says whether that worked. */
+export async function addNotes(conversation: Conversation, ...notes: Note[]): Promise<boolean> {
   const path = pathOf(conversation);
   const lines = notes.map((note) => `${JSON.stringify({ version: VERSION, at: Date.now(), ...note })}\n`);
   const append = (): Promise<void> => appendFile(path, lines.join(""), { mode: 0o600 });
-  await append()
+  return append()
     .catch(() => mkdir(dirname(path), { recursive: true, mode: 0o700 }).then(append))
-    .catch(() => {});
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 /** A host's conversations, the one with the latest note first. */
@@ -66,12 +69,11 @@ export async function dropOldNotes(host: string): Promise<void> {
   await Promise.allSettled(old.map((conversation) => rm(pathOf(conversation))));
 }
 
-/** The calls that have begun in this turn and not ended, each with whether the person was asked since. */
+/** The calls that have begun and not ended, each with whether the person was asked since. */
 export function openCalls(notes: Note[]): Map<string, { callsHandrail: boolean; asked: boolean }> {
   const open = new Map<string, { callsHandrail: boolean; asked: boolean }>();
   for (const note of notes) {
-    if (note.type === "turn") open.clear();
-    else if (note.type === "began") open.set(note.call, { callsHandrail: note.callsHandrail, asked: false });
+    if (note.type === "began") open.set(note.call, { callsHandrail: note.callsHandrail, asked: false });
     else if (note.type === "ended") open.delete(note.call);
     else if (note.type === "asked") for (const call of open.values()) call.asked = true;
   }

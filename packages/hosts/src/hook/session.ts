@@ -55,7 +55,7 @@ export function guardIn(workspace: string, { id, options }: Pick<Session, "id" |
 }
 
 /** Adds a note, and notes those of the workspaces that are new to the conversation. */
-export function noteWork(session: Session, workspaces: string[], note: Note): Promise<void> {
+export function noteWork(session: Session, workspaces: string[], note: Note): Promise<boolean> {
   const known = workspacesIn(session.notes);
   const added = workspaces.filter((path) => !known.includes(path));
   return addNotes(session, note, ...added.map((path): Note => ({ type: "workspace", path })));

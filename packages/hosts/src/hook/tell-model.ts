@@ -1,6 +1,8 @@
 import { findOnPath, shellCommand } from "../install/shell-words.js";
 import { addNotes, readNotes } from "./notes.js";
-import type { Session } from "./session.js";
+import { guardIn, type Session } from "./session.js";
+
+const PATHS_SHOWN = 10;
 
 /** Three lines on how to commit and undo, unless the model has them already. */
 export async function introduce(session: Session, forgot: boolean): Promise<string | undefined> {
@@ -15,6 +17,20 @@ export async function introduce(session: Session, forgot: boolean): Promise<stri
   ].join("\n");
 }
 
+/** Says which of the agent's turns were undone since it was last told. */
+export async function reportUndone(session: Session, workspaces: string[]): Promise<string | undefined> {
+  const lines: string[] = [];
+  for (const workspace of workspaces) {
+    const record = await guardIn(workspace, session).commitGuard();
+    for (const { turn, at, paths } of await record.undone()) {
+      if (!(await isFirstToTell(session, `undo of ${turn} at ${at}`))) continue;
+      lines.push(`Handrail: your changes of turn ${turn} were undone, in ${workspace}: ${some(paths)}.`);
+    }
+  }
+  if (lines.length === 0) return undefined;
+  return [...lines, "Read these files again before you edit them, and redo nothing unasked."].join("\n");
+}
+
 /** A plugin and a project's hook get the same event at once. Only the one whose note comes first speaks. */
 async function isFirstToTell(session: Session, what: string): Promise<boolean> {
   if (session.notes.some((note) => note.type === "told" && note.what === what)) return false;
@@ -22,4 +38,9 @@ async function isFirstToTell(session: Session, what: string): Promise<boolean> {
   await addNotes(session, { type: "told", what, by });
   const first = (await readNotes(session)).find((note) => note.type === "told" && note.what === what);
   return first?.type !== "told" || first.by === by;
+}
+
+function some(paths: string[]): string {
+  const shown = paths.slice(0, PATHS_SHOWN).map((path) => JSON.stringify(path));
+  return shown.join(", ") + (paths.length > shown.length ? ` and ${paths.length - shown.length} more` : "");
 }

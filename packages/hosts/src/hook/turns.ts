@@ -1,7 +1,7 @@
 import type { Answer } from "../hosts/host.js";
 import { dropOldNotes, workspacesIn } from "./notes.js";
 import { guardIn, noteWork, type Session } from "./session.js";
-import { introduce } from "./tell-model.js";
+import { introduce, reportUndone } from "./tell-model.js";
 import { workspacesOf, workspacesOfProject } from "./workspaces.js";
 
 /** A conversation starts or is resumed. If the model `forgot`, its history was cleared or summarised. */
@@ -16,8 +16,7 @@ export async function startConversation(session: Session, forgot: boolean): Prom
 
 /** The person has sent a prompt. */
 export async function startTurn(session: Session, prompt: string | undefined): Promise<Answer> {
-  await markTurn(session, prompt);
-  return {};
+  return { context: await reportUndone(session, await markTurn(session, prompt)) };
 }
 
 /** The agent has answered. What the person saves from now on is theirs, also if a call never ended. */
@@ -28,18 +27,18 @@ export async function endTurn(session: Session): Promise<Answer> {
 
 async function markTurn(session: Session, label: string | undefined): Promise<string[]> {
   const workspaces = await workspacesOfSession(session);
+  const assistant = session.model ? `${session.host}:${session.model}` : session.host;
   await Promise.all([
     noteWork(session, workspaces, { type: "turn", folder: session.project, model: session.model }),
-    ...workspaces.map((workspace) => guardIn(workspace, session).startTurn(label)),
+    ...workspaces.map((workspace) => guardIn(workspace, session).startTurn(label, { assistant })),
   ]);
   return workspaces;
 }
 
 async function workspacesOfSession({ project, cwd, notes }: Session): Promise<string[]> {
-  const [ofProject, others] = await Promise.all([
-    workspacesOfProject(project),
-    // A checkout of an earlier turn may be gone.
-    workspacesOf([cwd, ...workspacesIn(notes)], [project, cwd]),
-  ]);
+  const ofProject = await workspacesOfProject(project);
+  // A checkout of an earlier turn may be gone.
+  const elsewhere = [cwd, ...workspacesIn(notes)].filter((folder) => !ofProject.includes(folder));
+  const others = await workspacesOf(elsewhere, [project, cwd]);
   return [...new Set([...ofProject, ...others])];
 }

@@ -5,7 +5,7 @@ import { fileTool, shellTool } from "../events/tools.js";
 import { CLAUDE_EVENTS } from "./claude.js";
 import { commonReply, type Host, matcherGroups } from "./host.js";
 
-// It asks the person before it calls PreToolUse, so no permission prompt falls inside a step.
+// It asks the person before it calls PreToolUse, so a step starts with its tool, and needs no duration.
 const VOCABULARY: Vocabulary = {
   events: CLAUDE_EVENTS,
   tools: {
@@ -28,6 +28,6 @@ export const qwen: Host = {
     nextStep: "Start Qwen Code again; /hooks lists them.",
   },
   shell: { marker: "QWEN_CODE", session: "QWEN_CODE_SESSION_ID" },
-  read: (payload) => readEvent(payload, VOCABULARY),
+  read: ({ duration_ms: _, ...payload }) => readEvent(payload, VOCABULARY),
   reply: commonReply,
 };

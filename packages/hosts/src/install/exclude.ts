@@ -18,13 +18,16 @@ export function showToGit(path: string): Promise<void> {
   return editExcludes(path, (text, lines) => text.replace(lines, ""));
 }
 
-/** Whether a file is under version control, and so shared with others. False where git cannot say. */
-export async function isTracked(path: string): Promise<boolean> {
-  const listing = new SpawnGitRunner(dirname(path)).run(["ls-files", "--", literalPathspec(basename(path))]);
-  return listing.then(
-    ({ stdout }) => stdout !== "",
-    () => false,
-  );
+/** Whether a file is under version control, and so shared with others. Undefined where git fails to say. */
+export async function isTracked(path: string): Promise<boolean | undefined> {
+  const folder = await realPath(dirname(path));
+  const checkout = await findCheckout(folder);
+  if (!checkout) return false;
+  const pathspec = literalPathspec(pathWithin(checkout.root, join(folder, basename(path))) ?? ".");
+  const listing = await new SpawnGitRunner(checkout.root)
+    .run(["ls-files", "--", pathspec])
+    .catch(() => undefined);
+  return listing && listing.stdout !== "";
 }
 
 async function editExcludes(path: string, edit: (text: string, lines: string) => string): Promise<void> {
