@@ -96,6 +96,10 @@ const tasks = {
     await build();
     await pnpm(["exec", "tsx", "replay/src/main.ts", ...args.map(fromCaller)]);
   },
+  async hosts() {
+    await build();
+    await pnpm(["exec", "tsx", "apps/cli/test/real-hosts/main.ts", ...args]);
+  },
   async tarballs() {
     await build();
     const [folder, manifests] = [join(root, "tarballs"), await publicManifests(root)];
@@ -103,6 +107,7 @@ const tasks = {
     await pnpm([...filters, "pack", "--loglevel=error", "--out", join(folder, "%s.tgz")], { stdout: 2 });
     await pnpm(["--recursive", "--if-present", "run", "vsix"], { stdout: 2 });
     for (const [name, command] of installCommands(manifests, folder)) console.log(`# ${name}\n${command}\n`);
+    await pnpm(["exec", "node", bin.handrail, "plugins", join(folder, "plugins")]);
   },
   // npm calls this to build an install from git. pnpm calls it after its own install, which needs nothing more.
   async prepare() {
