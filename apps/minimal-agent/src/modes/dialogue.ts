@@ -1,4 +1,4 @@
-import { type ApprovalRequest, type Approver, COMMANDS, isCommand } from "@handrail/agent-core";
+import { type ApprovalRequest, type Approver, COMMANDS, commandName } from "@handrail/agent-core";
 import type { Settings } from "@handrail/agent-core/settings";
 import { messageOf } from "@handrail/basics";
 import { askApproval } from "../input/approval.js";
@@ -59,7 +59,7 @@ export class Dialogue {
   /** Takes a prompt, a slash command or a `!` command. */
   async take(line: string, signal: AbortSignal): Promise<void> {
     const { screen, keyboard } = this.terminal;
-    const name = commandName(line);
+    const name = nameOf(line);
     if (name === "exit" || name === "quit") return keyboard.close();
     if (name === "!") await this.#runOwnCommand(line.trim().slice(1).trim(), signal);
     else if (name === "output") this.outputs.show(line.trim().slice("/output".length).trim(), screen);
@@ -83,7 +83,7 @@ export class Dialogue {
   async #submit(line: string, signal: AbortSignal): Promise<void> {
     const { session, terminal } = this;
     const before = session.conversation;
-    const takeMessages = () => terminal.keyboard.takeLines((typed) => commandName(typed) === undefined);
+    const takeMessages = () => terminal.keyboard.takeLines((typed) => nameOf(typed) === undefined);
     await session.submit(line, { signal, approve: this.#approve, takeMessages });
     if (session.conversation !== before)
       showPastTurns(session.conversation.lastTurns(TURNS_SHOWN), terminal.screen);
@@ -105,7 +105,7 @@ export class Dialogue {
     const { screen, keyboard, options } = this.terminal;
     if (options.yes && !ALWAYS_ASKED.includes(request.kind)) return { status: "approved" };
     const runAside = async (line: string): Promise<boolean> => {
-      const name = commandName(line);
+      const name = nameOf(line);
       if (name === undefined) return false;
       if (NEED_THE_TURN.includes(name))
         screen.line(`/${name} needs this turn to end. Answer first, or press Ctrl-C.`, "red");
@@ -117,7 +117,6 @@ export class Dialogue {
 }
 
 /** The name of a slash command, "!" for a shell command, and undefined for a prompt. */
-function commandName(line: string): string | undefined {
-  if (line.trimStart().startsWith("!")) return "!";
-  return isCommand(line) ? line.trim().slice(1).split(/\s/, 1)[0]?.toLowerCase() : undefined;
+function nameOf(line: string): string | undefined {
+  return line.trimStart().startsWith("!") ? "!" : commandName(line);
 }

@@ -1,6 +1,5 @@
 import type { GitCommitGuard } from "@handrail/commit-guard";
 import type { Report, RunOptions, ToolGuard } from "@handrail/tool-guard";
-import { z } from "zod";
 import { Queue } from "../queue.js";
 import { oneLine } from "../wording.js";
 import { shellOutputTool, shellStopTool } from "./background-shell.js";
@@ -12,6 +11,7 @@ import { SeenLines } from "./files/seen.js";
 import { Workspace } from "./files/workspace.js";
 import { gitCommitTool } from "./git-commit.js";
 import { listFilesTool } from "./list-files.js";
+import { parseCall, type ToolCall } from "./parse-call.js";
 import { type PolicyOptions, policyFor } from "./policy.js";
 import { readFileTool } from "./read-file.js";
 import { runShellTool } from "./run-shell.js";
@@ -39,12 +39,6 @@ export interface ExecutorOptions extends PolicyOptions {
   background?: BackgroundCommands;
   /** Shared by the executors of one workspace. Outside a repository, no commit guard makes their steps take turns. */
   steps?: Queue;
-}
-
-/** A call as the model made it. Neither part is trusted. */
-interface ToolCall {
-  name: string;
-  input: unknown;
 }
 
 type CallIo = Pick<ToolContext, "approve" | "onOutput" | "forbids"> & {
@@ -80,8 +74,12 @@ export class ToolExecutor {
     const { redact = (text: string) => text, background = new BackgroundCommands({ redact }) } = options;
     this.#seen = new SeenLines(redact);
     const files = { workspace, seen: this.#seen, canUndo: () => guard.inRepository() };
-    const commands = { cwd, shell, background, redact, policy: this.policy, unattended };
-    this.#commands = commands;
+    this.#commands = { cwd, shell, background, redact, policy: this.policy, unattended };
+    // By these, `handrail` in the model's shell knows that no person is asking.
+    const commands = {
+      ...this.#commands,
+      variables: { HANDRAIL_CALLER: "model", HANDRAIL_RECORD: guard.id },
+    };
     this.tools = [
       readFileTool(files),
       listFilesTool(workspace),
@@ -100,7 +98,7 @@ export class ToolExecutor {
   /** A call in one line, such as `read_file src/a.ts`. Never throws. */
   describe(call: ToolCall): string {
     try {
-      const { tool, args } = this.#parse(call);
+      const { tool, args } = parseCall(call, this.tools);
       return oneLine(`${tool.name} ${tool.describe(args)}`);
     } catch {
       // `execute` says what is wrong with the call.
@@ -176,30 +174,9 @@ export class ToolExecutor {
   }
 
   async #run(call: ToolCall, context: ToolContext): Promise<ToolResult> {
-    const { tool, args } = this.#parse(call);
+    const { tool, args } = parseCall(call, this.tools);
     const run = (): Promise<ToolResult> => tool.run(args, context);
     context.signal.throwIfAborted();
     return tool.readOnly ? run() : this.#writes.run(run, context.signal);
   }
-
-  #parse({ name, input }: ToolCall): { tool: Tool; args: unknown } {
-    const tool = this.tools.find((candidate) => candidate.name === name);
-    if (!tool) {
-      throw new Error(
-        `There is no tool "${oneLine(name)}". The tools are ${this.tools.map(({ name }) => name).join(", ")}.`,
-      );
-    }
-    if (typeof input === "string")
-      throw new Error(`The arguments of ${name} are not a valid JSON object. Send them again.`);
-    const parsed = tool.schema.safeParse(withoutNulls(input ?? {}));
-    if (!parsed.success)
-      throw new Error(`The arguments of ${name} are invalid.\n${z.prettifyError(parsed.error)}`);
-    return { tool, args: parsed.data };
-  }
-}
-
-/** Many models send null for an argument that they mean to leave out. */
-function withoutNulls(input: NonNullable<unknown>): unknown {
-  if (typeof input !== "object" || Array.isArray(input)) return input;
-  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }

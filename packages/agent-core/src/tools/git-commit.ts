@@ -56,7 +56,7 @@ async function settleDoubts(
     signal,
   }: { paths?: string[]; exclude: string[]; claim: string[]; signal: AbortSignal },
 ): Promise<string[]> {
-  const { presumed, unclaimed } = await guard.changes({ paths, signal });
+  const { presumed, unclaimed, hunks } = await guard.changes({ paths, signal });
   // Only a file's own name claims it, so that "." cannot take what the model has not looked at.
   const doubted = new Set([...presumed.map(({ path }) => path), ...unclaimed]);
   const claimed = claim.filter((path) => doubted.has(path) && !exclude.includes(path));
@@ -64,7 +64,15 @@ async function settleDoubts(
   const review = reviewPresumed(presumed, { action: "commit", by: "model", settled, advice: ADVICE });
   if (review.status !== "clear")
     throw new Refusal(review.message, `you may have saved ${pathList(review.paths)}`);
-  if (claimed.length > 0) await guard.assign({ paths: claimed }, "agent", { doubtfulOnly: true, signal });
+  // In a file that was shown as presumed, the model has not vouched for the unclaimed lines.
+  const mixed = claimed.filter(
+    (path) => unclaimed.includes(path) && presumed.some((each) => each.path === path),
+  );
+  const ids = hunks.filter(({ path }) => mixed.includes(path)).map(({ id }) => id);
+  const whole = claimed.filter((path) => !mixed.includes(path));
+  const how = { doubtfulOnly: true, signal };
+  if (ids.length > 0) await guard.assign({ hunks: ids }, "agent", how);
+  if (whole.length > 0) await guard.assign({ paths: whole }, "agent", how);
   return claimed;
 }
 

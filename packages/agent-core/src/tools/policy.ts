@@ -4,7 +4,7 @@ import { type Advice, ToolGuard } from "@handrail/tool-guard";
 /** The ways on, as this agent's model and person have them. */
 const ADVICE: Advice = {
   commit: "the git_commit tool",
-  commitEverything: "git_commit for your part, and ask them to commit theirs",
+  commitEverything: "the person's /commit --everything, which only they can type",
   undo: "the person's /undo",
   claim: "git_commit with `claim`",
 };

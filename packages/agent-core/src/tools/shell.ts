@@ -9,6 +9,8 @@ export interface ShellOptions {
   /** Past this, a stream keeps its head and tail. */
   maxOutputBytes: number;
   signal: AbortSignal;
+  /** Added to the environment. */
+  variables?: Record<string, string>;
   /** Gets all output as it comes. */
   onOutput?: (text: string, stream: "stdout" | "stderr") => void;
 }
@@ -32,9 +34,9 @@ const NO_BASH = "\n[There is no bash here, so this ran in /bin/sh. Write POSIX s
 export function localShell(env: NodeJS.ProcessEnv = process.env): Shell {
   return {
     local: true,
-    async run(command, options) {
+    async run(command, { variables, ...options }) {
       const harmless = Object.entries(commandEnv(env)).filter(([name]) => !SECRET_NAMES.includes(name));
-      const childEnv = { ...Object.fromEntries(harmless), ...UNATTENDED };
+      const childEnv = { ...Object.fromEntries(harmless), ...UNATTENDED, ...variables };
       const bash = await findBash(env);
       if (process.platform === "win32") return runOnWindows(bash, command, { ...options, env: childEnv });
       const result = await runProcess(bash ?? "/bin/sh", ["-c", command], { ...options, env: childEnv });

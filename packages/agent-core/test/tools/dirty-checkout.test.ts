@@ -124,3 +124,26 @@ describe("a protected checkout", () => {
     expect(await toolbox(dir, { shell, protectedRoots: [dir] }).executor.checkShell(command)).toContain(dir);
   });
 });
+
+test("a claim takes a file's presumed lines, and not those that changed during a check", async () => {
+  const repo = tmpRepo({ "a.txt": "1\n2\n3\n4\n5\n6\n7\n8\n9\n" });
+  const { call, guard } = toolbox(repo.dir);
+  await guard.track(() => repo.sh("sed -i s/1/mine/ a.txt"), { writes: { kind: "check" } });
+  const presumed = { writes: { kind: "anything" }, alongside: { paths: [] } } as const;
+  await guard.track(() => repo.sh("sed -i s/9/agent/ a.txt"), presumed);
+
+  expect((await call("git_commit", { message: "Work" })).status).toBe("refused");
+  expect((await call("git_commit", { message: "Work", claim: ["a.txt"] })).summary).toContain(
+    "claimed a.txt",
+  );
+  expect(repo.git("show", "HEAD:a.txt")).toMatch(/^1\n.*agent\n$/s);
+});
+
+test("the model's commands tell handrail that a model is asking, and the person's do not", async () => {
+  const { call, executor, guard } = toolbox(tmpRepo({ "a.txt": "" }).dir);
+  const command = 'echo "$HANDRAIL_CALLER:$HANDRAIL_RECORD"';
+  expect((await call("run_shell", { command })).output).toContain(`model:${guard.id}\n`);
+  expect((await executor.runForPerson(command, { signal: new AbortController().signal })).output).toMatch(
+    /^:\n/,
+  );
+});

@@ -1,6 +1,6 @@
 import { messageOf } from "@handrail/basics";
 import { oneLine } from "../../wording.js";
-import type { Shell } from "../shell.js";
+import type { Shell, ShellOptions } from "../shell.js";
 import { OutputTail, redactingOutput } from "./output.js";
 import { summariseEnd } from "./report.js";
 
@@ -57,7 +57,12 @@ export class BackgroundCommands {
 
   start(
     command: string,
-    { shell, cwd, seconds }: { shell: Shell; cwd: string; seconds: number },
+    {
+      shell,
+      cwd,
+      variables,
+      seconds,
+    }: Pick<ShellOptions, "cwd" | "variables"> & { shell: Shell; seconds: number },
   ): BackgroundCommand {
     if (this.running().length >= MOST_RUNNING)
       throw new Error(`${MOST_RUNNING} background commands are running already. Stop one first.`);
@@ -67,7 +72,14 @@ export class BackgroundCommands {
     const stopping = new AbortController();
     const { signal } = stopping;
     const ended = shell
-      .run(command, { cwd, signal, onOutput, timeoutMs: Math.ceil(seconds * 1000), maxOutputBytes: 0 })
+      .run(command, {
+        cwd,
+        variables,
+        signal,
+        onOutput,
+        timeoutMs: Math.ceil(seconds * 1000),
+        maxOutputBytes: 0,
+      })
       .then((result) => summariseEnd(result, seconds, "stopped"), messageOf)
       .then((outcome) => {
         end();

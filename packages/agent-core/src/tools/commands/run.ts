@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ToolGuard } from "@handrail/tool-guard";
 import { pathList } from "../../wording.js";
 import { reportNews } from "../background-shell.js";
-import type { Shell } from "../shell.js";
+import type { Shell, ShellOptions } from "../shell.js";
 import { Refusal, refusalOf, requireApproval, type ToolContext, type ToolResult } from "../tool.js";
 import type { BackgroundCommands } from "./background-commands.js";
 import { redactingOutput } from "./output.js";
@@ -12,6 +12,7 @@ import { reportEnd } from "./report.js";
 export interface CommandHost {
   cwd: string;
   shell: Shell;
+  variables?: ShellOptions["variables"];
   background: BackgroundCommands;
   redact: (text: string) => string;
   policy: ToolGuard;
@@ -64,12 +65,12 @@ export async function startJob(job: Job, host: CommandHost, context: ToolContext
 /** Runs a command with no check and no step. */
 export async function runToEnd(
   { command, seconds }: Pick<Job, "command" | "seconds">,
-  { cwd, shell, redact }: CommandHost,
+  { cwd, shell, variables, redact }: CommandHost,
   { signal, onOutput }: Pick<ToolContext, "signal" | "onOutput">,
 ): Promise<ToolResult> {
   const live = onOutput && redactingOutput(redact, onOutput);
   const limits = { timeoutMs: Math.ceil(seconds * 1000), maxOutputBytes: MAX_STREAM_BYTES };
-  const result = await shell.run(command, { cwd, signal, ...limits, onOutput: live?.onOutput });
+  const result = await shell.run(command, { cwd, variables, signal, ...limits, onOutput: live?.onOutput });
   live?.end();
   return reportEnd(result, seconds);
 }
