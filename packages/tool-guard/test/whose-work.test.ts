@@ -96,3 +96,18 @@ test("an edit that assume-unchanged hides is not discarded unasked, and comes ba
   await (await tools.commitGuard()).undo();
   expect(repo.read("config.ini")).toBe("password=mine\n");
 });
+
+test.each(["git add -A && git commit --no-edit", "git merge --abort"])(
+  "the agent can end a merge of its own that stopped: %s",
+  async (command) => {
+    const repo = tmpRepo({ "a.txt": "a\n", "b.txt": "b\n" });
+    repo.sh(
+      "git switch -qc other && echo x > a.txt && echo x > b.txt && echo x > c.txt && git add . && git commit -qm x",
+    );
+    repo.sh("git switch -q main && echo y > a.txt && git commit -qam y");
+    const { sh } = agentIn(repo.dir);
+    await sh("git merge other");
+    await sh("echo resolved > a.txt");
+    expect(await sh(command)).toMatchObject({ status: "done", value: 0 });
+  },
+);

@@ -21,7 +21,7 @@ function stakeOf(file: FileStatus | undefined): Stake {
   if (!file) return { onDisk: true, inIndex: true, doubtful: false };
   const presumed = file.owners.some((share) => share.presumed);
   // What a stopped merge has brought is safe in its commit, and the merge cannot end without it.
-  if ("brought" in file && file.brought) return { onDisk: presumed, inIndex: presumed, doubtful: presumed };
+  if (file.brought) return { onDisk: presumed, inIndex: presumed, doubtful: presumed };
   return {
     onDisk: presumed || file.owners.some(({ owner }) => owner !== "agent"),
     inIndex: presumed || file.staged.some((owner) => owner !== "agent"),
