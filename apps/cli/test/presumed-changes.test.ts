@@ -37,6 +37,16 @@ test("a script goes on, and the files are named", async () => {
   });
 });
 
+test("beside presumed changes, a script still needs --yes for what exec recorded", async () => {
+  const repo = await afterASlowScript();
+  await handrail(repo.dir, ["exec", "--", "touch", "wrapped.txt"]);
+
+  expect(await handrail(repo.dir, ["commit", "--all", "-m", "x"])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/wrapped\.txt.*--yes/s),
+  });
+});
+
 test("a model is refused, also with --yes, until it has claimed or excluded each file", async () => {
   const repo = await afterASlowScript();
   const inShell = (...args: string[]) => handrail(repo.dir, args, IN_ITS_SHELL);

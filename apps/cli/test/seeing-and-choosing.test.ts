@@ -82,6 +82,7 @@ test("what the selection does not hold is an error that says what to type, and c
     [["commit", "-m", "x", "--turn", "3", "t1.md"], "handrail commit --turn 1 t1.md"],
     [["commit", "-m", "x", "notes.txt"], "handrail status"],
     [["commit", "-m", "x", "--include", "typo.md"], "Commit again without"],
+    [["commit", "-m", "x", "--everything", "t1.md", "typo.md"], "handrail status"],
     [["undo", "--turn", "9"], "handrail log"],
     [["undo", "--to", "9"], "handrail log"],
     [["show", "9"], "handrail log"],

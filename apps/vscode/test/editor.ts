@@ -11,6 +11,7 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.autoClosingBrackets": "never",
+  "editor.hover.above": false,
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: "off" },
   "files.autoSave": "off",
@@ -78,7 +79,7 @@ export async function startEditor(others: Record<string, string> = {}): Promise<
     args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
   onCleanUp(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 960, height: 440 } });
+  const page = await browser.newPage({ viewport: { width: 1040, height: 440 } });
   page.setDefaultTimeout(90_000);
 
   const command = async (title: string): Promise<void> => {

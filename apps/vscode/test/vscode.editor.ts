@@ -80,7 +80,7 @@ test("a line that is typed and saved during the agent's script stays the person'
   expect(await agent.owners("price.js")).toEqual({ 1: "agent", 5: "agent", 6: "agent", 10: "person" });
   await agent.guard.assign({ paths: ["price.js"] }, "agent", { doubtfulOnly: true });
   await expect.poll(markedLines, LONG).toEqual([1, 5, 6]);
-  await editor.page.locator(".view-line", { hasText: "item.price" }).getByText("sum").hover();
+  await editor.page.locator(".view-line", { hasText: "item.price" }).getByText(";").hover();
   await editor.page.locator(".monaco-hover:visible", { hasText: /turn 1.*Count.the.quantity/s }).waitFor();
   if (process.env.SCREENSHOT) await editor.page.screenshot({ path: process.env.SCREENSHOT });
 

@@ -1,5 +1,12 @@
 import type { CommitResult } from "@handrail/commit-guard";
-import { decodePath, encodePath, GitError, SpawnGitRunner } from "@handrail/git-runner";
+import {
+  decodePath,
+  encodePath,
+  GitError,
+  type GitRunner,
+  literalPathspec,
+  SpawnGitRunner,
+} from "@handrail/git-runner";
 import type { Answer, Desk } from "../desk.js";
 import { wordCommit } from "../wording/results.js";
 import type { CommitRequest } from "./commit.js";
@@ -7,6 +14,9 @@ import type { CommitRequest } from "./commit.js";
 /** The repository's hooks may run the tests. */
 const TIMEOUT_MS = 600_000;
 const FROM_INPUT = ["--pathspec-from-file=-", "--pathspec-file-nul"];
+
+const UNMERGED = /^(U.|.U|AA|DD)/;
+const NAMES_ONLY = ["-z", "-r", "--root", "--no-commit-id", "--name-only", "--relative"];
 
 const literal = (path: string): string => `:(literal)${path}`;
 
@@ -21,67 +31,72 @@ export async function commitEverything(desk: Desk, request: Request): Promise<An
   return { data: result, lines: wordCommit(result, desk), failed: result.status === "refused" };
 }
 
-async function commitFiles(
-  { workspace, call }: Desk,
-  { message, paths, exclude = [] }: Request,
-): Promise<CommitResult> {
+async function commitFiles({ workspace, call, prefix }: Desk, request: Request): Promise<CommitResult> {
+  const { message, paths = [], exclude = [] } = request;
   const git = new SpawnGitRunner(workspace, { timeoutMs: TIMEOUT_MS });
-  const scope = [...(paths ?? ["."]).map(literal), ...exclude.map((path) => `:(exclude,literal)${path}`)];
-  const list = async (...args: string[]): Promise<string[]> =>
-    decodePath((await git.run(args, { encoding: "buffer" })).stdout)
-      .split("\0")
-      .filter(Boolean);
-  if ((await list("ls-files", "-z", "--unmerged")).length > 0)
+  for (const path of paths) {
+    if ((await statusOf(git, [literal(path)])).length === 0)
+      throw new RangeError(
+        `Nothing was committed: ${path} has no changes. ${prefix}status lists the files that have.`,
+      );
+  }
+  const scope = [
+    ...(paths.length > 0 ? paths : ["."]).map(literal),
+    ...exclude.map((path) => `:(exclude,literal)${path}`),
+  ];
+  const entries = await statusOf(git, scope);
+  if (entries.length === 0) return { status: "nothing" };
+  if (entries.some((entry) => UNMERGED.test(entry)))
     return { status: "refused", reason: "There are unresolved merge conflicts. Resolve them first." };
 
-  // A nested repository is listed as a folder, and is never committed.
-  const others = await list("ls-files", "-z", "--others", "--exclude-standard", "--", ...scope);
-  const untracked = others.filter((path) => !path.endsWith("/"));
-  const staged = await list(
-    "diff",
-    "-z",
-    "--name-only",
-    "--relative",
-    "--no-renames",
-    "--cached",
-    "--",
-    ...scope,
-  );
-  const unstaged = await list("diff", "-z", "--name-only", "--relative", "--", ...scope);
-  const changed = [...new Set([...staged, ...unstaged, ...untracked])].sort();
-  if (changed.length === 0) return { status: "nothing" };
-  const patchOf = async (...flags: string[]): Promise<string> =>
-    (await git.run(["diff", "--no-ext-diff", "--no-color", ...flags, "--", ...scope])).stdout;
   const text =
     typeof message === "string"
       ? message
-      : await message({ paths: changed, patch: (await patchOf("--cached")) + (await patchOf()) });
-
-  const onUntracked = async (...args: string[]): Promise<void> => {
-    const input = encodePath(untracked.map(literal).join("\0"));
-    if (untracked.length > 0) await git.run([...args, ...FROM_INPUT], { input });
-  };
-  // Unlike `git add -A`, this stages no content, and `commit --only` leaves the index alone if it fails.
-  await onUntracked("add", "--intent-to-add");
-  try {
-    await git.run(["commit", "--quiet", "--only", "--file=-", "--", ...scope], {
+      : await message({ paths: pathsOf(entries), patch: await patchOf(git, scope) });
+  const untracked = pathsOf(entries.filter((entry) => entry.startsWith("??")));
+  await knownToGit(git, untracked, () =>
+    git.run(["commit", "--quiet", "--only", "--file=-", "--", ...scope], {
       input: text,
       signal: call?.signal,
-    });
-  } catch (error) {
-    await onUntracked("reset", "--quiet");
-    throw error;
-  }
-  const sha = (await git.run(["rev-parse", "HEAD"])).stdout.trim();
-  const committed = await list(
-    "diff-tree",
-    "-z",
-    "-r",
-    "--root",
-    "--no-commit-id",
-    "--name-only",
-    "--relative",
-    sha,
+    }),
   );
+  const sha = (await git.run(["rev-parse", "HEAD"])).stdout.trim();
+  const committed = await list(git, ["diff-tree", ...NAMES_ONLY, sha]);
   return { status: "committed", sha, paths: committed, unclaimed: [], skipped: [] };
+}
+
+/** Unlike `git add -A`, this stages no content, so a commit that fails leaves the index as it was. */
+async function knownToGit(
+  git: GitRunner,
+  untracked: string[],
+  commit: () => Promise<unknown>,
+): Promise<unknown> {
+  if (untracked.length === 0) return commit();
+  const input = encodePath(untracked.map(literalPathspec).join("\0"));
+  await git.run(["add", "--intent-to-add", ...FROM_INPUT], { input });
+  return commit().catch(async (error: unknown) => {
+    await git.run(["rm", "--cached", "--force", "--quiet", ...FROM_INPUT], { input });
+    throw error;
+  });
+}
+
+/** Entries such as "?? a.txt". A nested repository is listed as a folder, and is never committed. */
+async function statusOf(git: GitRunner, scope: string[]): Promise<string[]> {
+  const entries = await list(git, ["status", "--porcelain", "-z", "-uall", "--no-renames", "--", ...scope]);
+  return entries.filter((entry) => !entry.endsWith("/"));
+}
+
+function pathsOf(entries: string[]): string[] {
+  return [...new Set(entries.map((entry) => entry.slice(3)))];
+}
+
+async function patchOf(git: GitRunner, scope: string[]): Promise<string> {
+  const diff = (...flags: string[]) =>
+    git.run(["diff", "--no-ext-diff", "--no-color", ...flags, "--", ...scope]);
+  return (await diff("--cached")).stdout + (await diff()).stdout;
+}
+
+async function list(git: GitRunner, args: string[]): Promise<string[]> {
+  const { stdout } = await git.run(args, { encoding: "buffer" });
+  return decodePath(stdout).split("\0").filter(Boolean);
 }

@@ -16,7 +16,7 @@ export async function diff(desk: Desk, selection: Selection): Promise<Answer<Cha
     `${desk.prefix}show ${turn} shows what that turn did at the time.`;
   return {
     data: changes,
-    lines: lines(wordRemarks(changes, desk), hint),
+    lines: lines(wordRemarks(changes, desk, Boolean(selection.paths ?? selection.turns)), hint),
     patch: changes.patch,
     stat: wordStat(changes.hunks),
   };

@@ -25,7 +25,9 @@ export async function show(desk: Desk, number: number): Promise<Answer<TurnPatch
     lines: lines(
       turnHeading(turn),
       prompt.map((line) => `  ${line}`),
-      turn.commands.map((command) => ({ text: `  $ ${oneLine(command)}`, style: "dim" })),
+      turn.commands
+        .filter((command) => command !== turn.label)
+        .map((command) => ({ text: `  $ ${oneLine(command)}`, style: "dim" })),
     ),
     patch: turn.patch,
   };

@@ -8,13 +8,18 @@ import { count, showPath } from "./text.js";
 export const UNCERTAIN = "Anything that you saved while the agent ran counts as its work.";
 
 /** What must be said beside a diff. */
-export function wordRemarks(changes: Changes, voice: Voice): Line[] {
+export function wordRemarks(changes: Changes, voice: Voice, isNarrowed: boolean): Line[] {
   const { paths, conflicts, conflictLines, presumed, uncertain } = changes;
   return lines(
-    paths.length + conflicts.length === 0 && "Nothing to commit: the agent has no uncommitted changes.",
+    paths.length + conflicts.length === 0 &&
+      `Nothing to commit: the agent has no uncommitted changes${isNarrowed ? " there" : ""}.`,
     paths.length > 0 && uncertain && presumed.length === 0 && UNCERTAIN,
     conflicts.length > 0 &&
-      lines("In conflict, so not in the diff:", wordConflicts(conflictLines, voice), commitAdvice(voice)),
+      lines(
+        "In conflict, so not in the diff:",
+        wordConflicts(conflictLines, voice),
+        commitAdvice(conflictLines, voice),
+      ),
     wordUnsettled(presumed, voice),
     wordUnclaimed(changes.unclaimed, voice),
     wordSkips("Left out:", changes.skipReasons),

@@ -1,7 +1,7 @@
 import type { Conflict, Presumed, Skip } from "@handrail/commit-guard";
 import type { Voice } from "../desk.js";
 import { type Line, lines, listing, type Style } from "./lines.js";
-import { count, oneLine, shorten, showPath } from "./text.js";
+import { count, oneLine, shorten, showPath, turnList } from "./text.js";
 
 const MOST_QUOTED_LINES = 6;
 
@@ -33,9 +33,13 @@ function quoted(who: string, text: string, style: Style): Line[] {
 }
 
 /** The ways to commit past a conflict. Only the person is offered the one that takes their lines. */
-export function commitAdvice({ by, prefix }: Voice): string[] {
+export function commitAdvice(conflicts: readonly Conflict[], { by, prefix }: Voice): string[] {
+  const turns = [...new Set(conflicts.flatMap(({ turn }) => turn ?? []))];
   return [
     `${prefix}commit --skip-conflicts goes on without these lines, and --exclude PATH without that file.`,
+    ...(turns.length > 0
+      ? [`Or commit ${turnList(turns)} with it: give --turn for each, or --all for every agent's work.`]
+      : []),
     ...(by === "model" ? [] : ["--include PATH takes that file whole, with your lines."]),
   ];
 }

@@ -1,4 +1,4 @@
-import type { CommitResult, Details, UndoResult } from "@handrail/commit-guard";
+import type { CommitResult, Details, Skip, UndoResult } from "@handrail/commit-guard";
 import type { Voice } from "../desk.js";
 import { commitAdvice, wordConflicts, wordPresumed, wordSkips, wordUnclaimed } from "./decisions.js";
 import { type Line, lines, listing } from "./lines.js";
@@ -16,7 +16,7 @@ export function wordCommit(result: CommitResult | Stop, voice: Voice): Line[] {
         listing("Files:", result.paths),
         wordDetails(result.details, voice),
         wordUnclaimed(result.unclaimed, voice),
-        wordSkips("Left out:", result.details?.skipReasons),
+        wordSkips("Left out:", skipsOf(result.details)),
       );
     case "nothing":
       return lines(
@@ -24,13 +24,13 @@ export function wordCommit(result: CommitResult | Stop, voice: Voice): Line[] {
         result.details?.note,
         wordDetails(result.details, voice),
         wordUnclaimed(result.unclaimed, voice),
-        wordSkips("Left out:", result.details?.skipReasons),
+        wordSkips("Left out:", skipsOf(result.details)),
       );
     case "conflict":
       return lines(
         "Nothing was committed. The agent's work is mixed with other work at:",
         wordConflicts(result.details?.conflictLines ?? [], voice),
-        commitAdvice(voice),
+        commitAdvice(result.details?.conflictLines ?? [], voice),
       );
     case "refused":
       return lines(`${"presumed" in result ? "" : "Nothing was committed. "}${result.reason}`.split("\n"));
@@ -43,13 +43,13 @@ export function wordCommit(result: CommitResult | Stop, voice: Voice): Line[] {
 export function wordUndo(verb: "undo" | "redo", result: UndoResult | Stop, voice: Voice): Line[] {
   switch (result.status) {
     case "done": {
-      const { turns = [], skipReasons, stashes } = result.details ?? {};
+      const { turns = [], stashes } = result.details ?? {};
       const done = `${verb === "undo" ? "Undid" : "Redid"} ${turns.length > 0 ? turnList(turns) : "the changes"}`;
       return lines(
         result.paths.length > 0 ? listing(`${done}, in:`, result.paths) : `${done}. No file had to change.`,
         listing("Put back into the stash:", stashes),
         wordDetails(result.details, voice),
-        wordSkips("Could not restore:", skipReasons),
+        wordSkips("Could not restore:", skipsOf(result.details)),
       );
     }
     case "nothing":
@@ -72,5 +72,13 @@ function wordDetails(details: Details | undefined, voice: Voice): Line[] {
   return lines(
     conflictLines.length > 0 && lines("Left as they are, in conflict:", wordConflicts(conflictLines, voice)),
     wordPresumed("Taken for the agent's, as they changed while its command ran:", presumed),
+  );
+}
+
+/** A conflict that was skipped is shown with its texts, and needs no second mention. */
+function skipsOf(details: Details | undefined): Skip[] {
+  const { skipReasons = [], conflictLines = [] } = details ?? {};
+  return skipReasons.filter(
+    (skip) => !conflictLines.some(({ path, reason }) => path === skip.path && reason === skip.reason),
   );
 }

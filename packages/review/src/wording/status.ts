@@ -52,7 +52,7 @@ export function wordStatus({ files, conflictLines, presumed }: Status, voice: Vo
   const { prefix } = voice;
   const decisions = [
     conflictLines.length > 0
-      ? lines("In conflict:", wordConflicts(conflictLines, voice), commitAdvice(voice))
+      ? lines("In conflict:", wordConflicts(conflictLines, voice), commitAdvice(conflictLines, voice))
       : [],
     wordUnsettled(presumed, voice),
     lines(
