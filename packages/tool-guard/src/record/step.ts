@@ -5,7 +5,7 @@ import type { Settings } from "../settings.js";
 import type { CallOptions, ToolCall } from "../types.js";
 
 /** What commit-guard is told about a call. With none of these, the step owns all that changes. */
-export interface Step {
+interface Step {
   paths?: string[];
   writes?: CommandWrites;
   alongside?: { paths: string[] };
