@@ -45,7 +45,7 @@ export const SCENES: Scene[] = [
   },
   {
     title: "See and choose: you save during the tests, undo a middle turn and commit the rest",
-    claim: "The commit holds the first turn and the third. What you saved during the tests is untouched.",
+    claim: "The commit holds shipping and tax, but no banner. What you saved during the tests is untouched.",
     async play({ dir, session, say, git, saveDuringTests }) {
       await say("Add shipping");
       await say("Add a banner");
