@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, utimesSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -53,6 +53,15 @@ export const commits: Scenarios = {
       await guard.track(() => {});
     }
     assert.deepEqual((await guard.changes()).paths, []);
+  },
+  async "a file that the agent unpacks is the agent's, though its time is old"() {
+    const repo = checkout();
+    const guard = guardOf(repo);
+    await guard.track(() => {
+      repo.write({ "vendor/lib.c": "unpacked\n" });
+      utimesSync(repo.path("vendor/lib.c"), 1e9, 1e9);
+    });
+    assert.deepEqual((await guard.changes()).paths, ["vendor/lib.c"]);
   },
   async "undo waits for a reader who has the file open"() {
     const repo = checkout();
