@@ -105,7 +105,9 @@ const tasks = {
     const [folder, manifests] = [join(root, "tarballs"), await publicManifests(root)];
     const filters = manifests.map(({ name }) => `--filter=${name}`);
     await pnpm([...filters, "pack", "--loglevel=error", "--out", join(folder, "%s.tgz")], { stdout: 2 });
-    await pnpm(["--recursive", "--if-present", "run", "vsix"], { stdout: 2 });
+    await pnpm(["--filter=handrail-vscode", "run", "vsix", "--out", join(folder, "handrail.vsix")], {
+      stdout: 2,
+    });
     for (const [name, command] of installCommands(manifests, folder)) console.log(`# ${name}\n${command}\n`);
     await pnpm(["exec", "node", bin.handrail, "plugins", join(folder, "plugins")]);
   },

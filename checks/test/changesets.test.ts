@@ -2,9 +2,9 @@ import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { freshCopy, succeed } from "./npm.js";
-import { APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
+import { PUBLIC_APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
 
-const RELEASED = [...PUBLIC_PACKAGES, ...APPS];
+const RELEASED = [...PUBLIC_PACKAGES, ...PUBLIC_APPS];
 
 /** Runs `changeset version` in a copy, and returns the folders of the packages whose version it changed. */
 async function bumpedIn(copy: ReturnType<typeof freshCopy>): Promise<string[]> {

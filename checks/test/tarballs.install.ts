@@ -3,42 +3,56 @@ import { join } from "node:path";
 import { tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { publint } from "publint";
 import { beforeAll, describe, expect, test } from "vitest";
+import { installCommands, publicManifests } from "../../scripts/install-commands.js";
 import { INSTALL_LIFE_MS, npm, succeed } from "./npm.js";
-import { APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
+import { PUBLIC_APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
 
 const LOCKING = ["@handrail/durable-file"];
-const CROSS_SPAWN = ["cross-spawn", "isexe", "path-key", "shebang-command", "shebang-regex", "which"];
-const CHILDREN = ["@handrail/process-tree", ...CROSS_SPAWN];
+const CHILDREN = ["@handrail/process-tree", "execa"];
 const GIT = ["@handrail/git-runner", ...CHILDREN];
+const OWNERS = ["@handrail/commit-guard", ...GIT, ...LOCKING, "diff"];
+const SHELL = ["@handrail/checkout-guard", ...GIT, "unbash"];
+const POLICY = ["@handrail/tool-guard", ...OWNERS, ...SHELL];
+const RUNS = ["@handrail/bg-isolation", ...GIT, ...LOCKING, "diff", "croner"];
+const SETTINGS = ["@exodus/bytes", "jsonc-parser", "smol-toml"];
 
-/** All that installing a package brings. */
+/** All that installing a package brings, apart from what other people's packages bring in turn. */
 const BRINGS: Record<string, string[]> = {
   "process-tree": CHILDREN,
   "durable-file": LOCKING,
   "git-runner": GIT,
-  "commit-guard": ["@handrail/commit-guard", ...GIT, ...LOCKING, "diff"],
-  "checkout-guard": ["@handrail/checkout-guard", ...GIT, "unbash"],
-  "session-store": ["@handrail/session-store", ...LOCKING, "ignore"],
-  "bg-isolation": ["@handrail/bg-isolation", ...GIT, ...LOCKING, "diff", "croner"],
-  "repair-launcher": ["@handrail/repair-launcher", ...CHILDREN, ...LOCKING, "picomatch"],
+  "commit-guard": OWNERS,
+  "checkout-guard": SHELL,
+  "session-store": ["@handrail/session-store", ...LOCKING, "@exodus/bytes", "ignore"],
+  "bg-isolation": RUNS,
+  "repair-launcher": ["@handrail/repair-launcher", ...CHILDREN, ...LOCKING, ...SETTINGS, "picomatch"],
+  "tool-guard": POLICY,
+  hosts: ["@handrail/hosts", ...POLICY, ...SETTINGS],
+  "bg-queue": ["@handrail/bg-queue", ...RUNS, "bullmq", "ioredis"],
 };
+
+/** These examples need another agent's SDK, or Redis. */
+const NEEDS_MORE = ["hosts", "bg-queue"];
 
 const tarballs = tmpWorkspace("tarballs");
 const tarballOf = (name: string) => join(tarballs, `${name.replace("@", "").replace("/", "-")}.tgz`);
 
 beforeAll(async () => {
   const { packageManager } = readJson(join(ROOT, "package.json"));
-  const filters = [...PUBLIC_PACKAGES, ...APPS].map(({ manifest }) => `--filter=${manifest.name}`);
+  const filters = [...PUBLIC_PACKAGES, ...PUBLIC_APPS].map(({ manifest }) => `--filter=${manifest.name}`);
   await npm("npx", ["-y", packageManager, ...filters, "pack", "--out", join(tarballs, "%s.tgz")], ROOT);
 }, INSTALL_LIFE_MS);
 
-/** A user's project that has installed the named tarballs, and the names of all that came with them. */
-async function installed(names: string[]) {
+/** A user's project after the command that `npm run tarballs` prints, and the names of what our packages brought. */
+async function installed(name: string) {
   const project = tmpRepo({ "package.json": "{}\n", ".gitignore": "node_modules\n" });
-  await npm("npm", ["install", ...names.map(tarballOf)], project.dir);
+  const command = installCommands(await publicManifests(ROOT), tarballs).get(name);
+  await npm("npx", ["-c", command.replace(" -g ", " ")], project.dir);
   project.commit("Install");
-  const paths = Object.keys(readJson(project.path("package-lock.json")).packages).filter(Boolean);
-  return { project, brought: paths.map((path) => path.replace(/^.*node_modules\//, "")) };
+  const { packages } = readJson(project.path("package-lock.json"));
+  const ours = Object.keys(packages[""].dependencies);
+  const theirs = ours.flatMap((each) => Object.keys(packages[`node_modules/${each}`].dependencies ?? {}));
+  return { project, brought: new Set([...ours, ...theirs]) };
 }
 
 function asCommonJs(example: string): string {
@@ -48,18 +62,24 @@ function asCommonJs(example: string): string {
   return `(async () => {\n${body}\n})();\n`;
 }
 
-describe.each(PUBLIC_PACKAGES)("$folder", ({ folder, dir }) => {
-  const expected = BRINGS[folder] ?? [];
+describe.each(PUBLIC_PACKAGES)("$folder", ({ folder, dir, manifest }) => {
   const example = /```js\n(.*?)```/s.exec(readFileSync(join(dir, "README.md"), "utf8"))?.[1] ?? "";
   let user: Awaited<ReturnType<typeof installed>>;
   beforeAll(async () => {
-    user = await installed(expected.filter((name) => name.startsWith("@handrail/")));
+    user = await installed(manifest.name);
     user.project.commit("Add the example", { "example.mjs": example, "example.cjs": asCommonJs(example) });
   }, INSTALL_LIFE_MS);
 
   test("brings only what it uses", () => {
-    expect(user.brought.toSorted()).toEqual(expected.toSorted());
+    expect(user.brought).toEqual(new Set(BRINGS[folder]));
   });
+
+  test("loads with require()", async () => {
+    const script = `Object.keys(require("${manifest.name}")).length`;
+    expect(Number(await succeed(process.execPath, ["-p", script], user.project.dir))).toBeGreaterThan(0);
+  });
+
+  if (NEEDS_MORE.includes(folder)) return;
 
   test.each(["example.mjs", "example.cjs"])("runs its README's example as %s", async (file) => {
     const copy = tmpRepo();
@@ -81,17 +101,24 @@ describe.each(PUBLIC_PACKAGES)("$folder", ({ folder, dir }) => {
   });
 });
 
-test.each(APPS)("$folder installs alone and starts", { timeout: INSTALL_LIFE_MS }, async ({ manifest }) => {
-  const { project, brought } = await installed([manifest.name]);
-  const bin = project.path("node_modules/.bin", Object.keys(manifest.bin).join());
+test.each(PUBLIC_APPS)(
+  "$folder installs alone and starts",
+  { timeout: INSTALL_LIFE_MS },
+  async ({ manifest }) => {
+    const { project, brought } = await installed(manifest.name);
+    const bin = project.path("node_modules/.bin", Object.keys(manifest.bin).join());
 
-  expect(brought).toEqual([manifest.name]);
-  expect(await succeed(bin, ["--version"], project.dir)).toContain(manifest.version);
-  expect(await succeed(bin, ["--help"], project.dir)).toContain("Usage");
-});
+    expect([...brought]).toEqual([manifest.name]);
+    expect(await succeed(bin, ["--version"], project.dir)).toContain(manifest.version);
+    expect(await succeed(bin, ["--help"], project.dir)).toContain("Usage");
+  },
+);
 
-test.each([...PUBLIC_PACKAGES, ...APPS])("publint has nothing to say of $folder", async ({ manifest }) => {
-  const tarball = new Uint8Array(readFileSync(tarballOf(manifest.name))).buffer;
+test.each([...PUBLIC_PACKAGES, ...PUBLIC_APPS])(
+  "publint has nothing to say of $folder",
+  async ({ manifest }) => {
+    const tarball = new Uint8Array(readFileSync(tarballOf(manifest.name))).buffer;
 
-  expect((await publint({ pack: { tarball } })).messages).toEqual([]);
-});
+    expect((await publint({ pack: { tarball } })).messages).toEqual([]);
+  },
+);

@@ -15,4 +15,5 @@ function workspacesIn(parent: string) {
 
 export const PACKAGES = workspacesIn("packages");
 export const APPS = workspacesIn("apps");
+export const PUBLIC_APPS = APPS.filter(({ manifest }) => !manifest.private);
 export const PUBLIC_PACKAGES = PACKAGES.filter(({ manifest }) => !manifest.private);
