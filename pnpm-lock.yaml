@@ -497,10 +497,6 @@ importers:
       '@handrail/tool-guard':
         specifier: workspace:^
         version: link:../tool-guard
-    devDependencies:
-      '@handrail/testkit':
-        specifier: workspace:^
-        version: link:../testkit
 
   packages/session-store:
     dependencies:

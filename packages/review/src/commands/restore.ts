@@ -42,7 +42,8 @@ export async function restore(
   const words = {
     restored: `Restored version ${version}. What it replaced is among the versions too: ${prefix}restore PATH --list.`,
     nothing: `The file holds version ${version} already.`,
-    conflict: "Nothing was changed: a folder is in the file's place.",
+    conflict:
+      "Nothing was changed: a folder is in the file's place, or what it holds now is too large to keep.",
   };
   return {
     data: { ...result, version },
