@@ -154,7 +154,7 @@ test("agents are listed only while there is a choice, and --all takes them toget
   await agentIn(repo, "0a1b2c3d-1111-2222-3333-444455556666").turn("Help out", { "other.md": "other\n" });
 
   expect((await handrail(repo.dir, ["diff"])).stderr).toMatch(
-    /^Agent:\n {2}0a1b2c3d-1111 {2}[\d :-]{16} {2}Help out\nOthers.*\n {2}agent {2}[\d :-]{16} {2}Write the third\n$/,
+    /^Record: 0a1b2c3d-1111 {2}[\d :-]{16} {2}Help out\nOthers.*\n {2}agent {2}[\d :-]{16} {2}Write the third\n$/,
   );
   expect(await handrailJson(repo.dir, "commit", "--turn", "1", "-m", "x")).toMatchObject({
     id: "agent",

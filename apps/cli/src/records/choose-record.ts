@@ -46,7 +46,7 @@ export async function chooseRecord(options: RecordOptions): Promise<ChosenRecord
   return {
     desk,
     identity: { id, workspace, otherIds },
-    heading: others.length > 0 ? headingOf(record, others) : [],
+    heading: options.id === undefined || options.json ? choicesOf(record, others) : [`Record: ${id}`],
   };
 }
 
@@ -78,6 +78,11 @@ async function onlyCandidate(
   throw new UsageError(`It is not known which of these agents you are. Name yours with --id:\n${choices}`);
 }
 
-function headingOf(record: RecordSummary, others: RecordSummary[]): string[] {
-  return ["Agent:", ...wordAgents([record]), "Others, for --id ID or --all:", ...wordAgents(others)];
+function choicesOf(record: RecordSummary, others: RecordSummary[]): string[] {
+  if (others.length === 0) return [];
+  return [
+    `Record: ${wordAgents([record]).join("").trim()}`,
+    "Others, for --id ID or --all:",
+    ...wordAgents(others),
+  ];
 }
