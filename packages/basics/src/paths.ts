@@ -30,7 +30,8 @@ export function realPath(path: string): Promise<string> {
 }
 
 async function follow(path: string, linksLeft: number): Promise<string> {
-  const real = await tolerate(realpath(path), "ENOENT", "ENOTDIR", "EACCES");
+  // UNKNOWN is Wine's answer for a path of over 260 characters.
+  const real = await tolerate(realpath(path), "ENOENT", "ENOTDIR", "EACCES", "UNKNOWN");
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const folder = await follow(dirname(path), linksLeft);
   const here = join(folder, basename(path));
