@@ -30,6 +30,7 @@ import { reportRuns } from "./host/report.js";
 import { stoppable } from "./host/stoppable.js";
 import { cancelRun, waitForRun } from "./host/wait.js";
 import { describeSchedule } from "./journal/describe.js";
+import { recallRun } from "./launch/recall.js";
 import { resumeRun } from "./launch/resume.js";
 import { startRun } from "./launch/start.js";
 import { readLog } from "./log/read-log.js";
@@ -102,7 +103,8 @@ export class BackgroundRuns<Meta = unknown> {
 
   /** Stops a queued or running run, and waits until its work is saved. `options` bound only that wait. */
   async cancel(runId: string, options: WaitOptions = {}): Promise<CancelResult> {
-    return cancelRun(await this.#hostOf(runId), runId, options);
+    const host = await this.#hostOf(runId);
+    return (await recallRun(host, runId, options)) ?? cancelRun(host, runId, options);
   }
 
   /** The change that a run made, without the person's edits that it started from. */
@@ -121,7 +123,10 @@ export class BackgroundRuns<Meta = unknown> {
 
   /** Deletes an ended run's work, and acknowledges it. The edits of a run in place stay. */
   async discard(runId: string, options: CallOptions = {}): Promise<DiscardResult> {
-    return this.#actOn(runId, options, discardRun);
+    return this.#actOn(runId, options, async (host, _, signal) => {
+      await recallRun(host, runId, { signal });
+      return discardRun(host, runId, signal);
+    });
   }
 
   /** Discards the checkout's applied runs, but for those that hold more than `apply` could bring. */

@@ -2,6 +2,7 @@ export type { BackgroundRunsOptions } from "./api/host-options.js";
 export type {
   ApplyOptions,
   CallOptions,
+  Elsewhere,
   Execute,
   Isolation,
   ListOptions,

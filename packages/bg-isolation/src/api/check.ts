@@ -8,6 +8,9 @@ export interface RunRequest extends RunSettings {
   meta?: unknown;
   isolation: Isolation | "auto";
   timeoutMs: number;
+  from?: string;
+  /** Set if the run was handed to another machine. */
+  elsewhere?: boolean;
 }
 
 const DEFAULT_TIMEOUT_MS = 60 * 60_000;
@@ -41,7 +44,7 @@ export function checkHostOptions(options: BackgroundRunsOptions): void {
 
 /** Checks a request and fills it in from the host's settings. */
 export function toRequest(options: StartOptions, defaults: RunSettings): RunRequest {
-  const { task, meta, isolation = "auto" } = options ?? {};
+  const { task, meta, from, isolation = "auto" } = options ?? {};
   demand(typeof task === "string" && task.trim() !== "", "task", "a non-empty string", task);
   demand(
     ["worktree", "none", "auto"].includes(isolation),
@@ -49,7 +52,15 @@ export function toRequest(options: StartOptions, defaults: RunSettings): RunRequ
     '"worktree", "none" or "auto"',
     isolation,
   );
-  const json = JSON.stringify({ task, meta: toJson(meta), isolation, ...settingsOf(options, defaults) });
+  demand(from === undefined || (isText(from) && !from.startsWith("-")), "from", "a commit", from);
+  demand(
+    from === undefined || isolation !== "none",
+    "isolation",
+    "a worktree for a run with from",
+    isolation,
+  );
+  const settings = { ...settingsOf(options, defaults), ...(from && { from, carryUncommitted: false }) };
+  const json = JSON.stringify({ task, meta: toJson(meta), isolation, ...settings });
   const bytes = Buffer.byteLength(json);
   demandRange(
     bytes <= MAX_REQUEST_BYTES,

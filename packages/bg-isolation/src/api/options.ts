@@ -15,6 +15,12 @@ export interface RunContext<Meta = unknown> {
   isolation: Isolation;
   /** For a run in a worktree, the commit that the person had checked out. */
   baseCommit?: string;
+  /** For a run in a worktree, the commit that it starts from: `baseCommit`, or a private one with edits above it. */
+  startCommit?: string;
+  /** The run's deadline, from the start of this attempt. */
+  timeoutMs?: number;
+  /** The run's set-up command. It has run already, unless the run works {@link Elsewhere}. */
+  setup?: Setup;
   /** The person's uncommitted files and submodules that the worktree does not have as they do. */
   unseen?: string[];
   /** Ignored files and folders of the checkout that the worktree does not have, up to 50. */
@@ -30,7 +36,18 @@ export interface RunContext<Meta = unknown> {
 }
 
 /** Does a run's work. A string that it returns is the summary, and a throw fails the run. */
-export type Execute<Meta = unknown> = (context: RunContext<Meta>) => unknown;
+export type Execute<Meta = unknown> = ((context: RunContext<Meta>) => unknown) & { elsewhere?: Elsewhere };
+
+/**
+ * Marks an `execute` that only follows work on another machine. Its runs get a worktree, no set-up and no slot. It is
+ * called even if the run is stopped first, and its answer stands unless it throws the signal's reason.
+ */
+export interface Elsewhere {
+  /** Whether the worktree may start with the person's uncommitted edits. */
+  sendsUncommitted: boolean;
+  /** Hands the run over before `start` or `resume` resolves. A throw is that call's error, and a string is a notice. */
+  send(context: RunContext): Promise<string | undefined>;
+}
 
 /** A command that readies a fresh worktree, such as `npm ci`. */
 export interface Setup {
@@ -57,6 +74,8 @@ export interface StartOptions<Meta = unknown> extends RunSettings {
   isolation?: Isolation | "auto";
   /** The caller's JSON, given back with the run. */
   meta?: Meta;
+  /** The commit that the worktree starts from, without the person's edits. Default: HEAD. */
+  from?: string;
   /** Stops the start, which then leaves nothing behind. It has no hold on a run that has started. */
   signal?: AbortSignal;
 }

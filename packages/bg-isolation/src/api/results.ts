@@ -12,6 +12,8 @@ export interface RunInfo<Meta = unknown> {
   isolation: Isolation;
   /** The workspace that it was started from. */
   cwd: string;
+  /** Set if it was handed to another machine, where it may go on after it is `interrupted` here. */
+  elsewhere?: boolean;
   /** The schedule that started it. */
   scheduleId?: string;
   /** The run in whose worktree it was started, and the top of the checkout that that one came from. */
@@ -56,6 +58,7 @@ export type StartResult =
       status: "started";
       runId: string;
       isolation: Isolation;
+      elsewhere?: boolean;
       branch?: string;
       worktreePath?: string;
       unseen?: string[];

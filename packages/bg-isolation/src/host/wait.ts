@@ -65,6 +65,7 @@ export async function cancelRun(
       signal,
       timeoutMs: limit ?? (isOurs ? undefined : CONFIRM_MS),
     });
+    if (status === "interrupted" && run.request.elsewhere) return { status: "requested" };
     return { status: status === "cancelled" ? "cancelled" : "already-ended" };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

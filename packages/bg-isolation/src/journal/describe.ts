@@ -37,6 +37,7 @@ export function describeRun(run: Run): RunInfo {
   if (outcome?.summary !== undefined) info.summary = outcome.summary;
   if (outcome?.error !== undefined) info.error = outcome.error;
   if (request.meta !== undefined) info.meta = copyOf(request.meta);
+  if (request.elsewhere) info.elsewhere = true;
   if (run.scheduleId !== undefined) info.scheduleId = run.scheduleId;
   if (parent) {
     const checkoutRoot = run.checkout?.root ?? parent.cwd;

@@ -9,13 +9,8 @@ import { isolationFailure, worktreeSite } from "./worktree-site.js";
 
 /** Starts a run in a worktree of its own, which exists by the time this resolves. */
 export function runBackgroundIsolated(host: Host, order: Order): Promise<StartResult> {
-  return isolateOr(host, order, () =>
-    failStart(
-      host,
-      order,
-      isolationFailure(`${order.cwd} is not in a git repository. Run git init and make a first commit.`),
-    ),
-  );
+  const reason = `${order.cwd} is not in a git repository. Run git init and make a first commit.`;
+  return isolateOr(host, order, () => failStart(host, order, isolationFailure(reason, order.request)));
 }
 
 /** Starts a run isolated in a repository, and in place outside one. A git that fails is never a reason to go in place. */
@@ -39,12 +34,12 @@ async function isolateOr(
   const isolated: Order = { ...order, request: { ...order.request, isolation: "worktree" } };
   let worktree: Worktree | null;
   try {
-    worktree = await placeWorktree(order.cwd, order.runId, host.worktreeDirs);
+    worktree = await placeWorktree(order.cwd, order.runId, host.worktreeDirs, order.request.from);
   } catch (error) {
-    return failStart(host, isolated, isolationFailure(messageOf(error)));
+    return failStart(host, isolated, isolationFailure(messageOf(error), order.request));
   }
   if (!worktree) return outsideRepository();
-  if (order.nest) {
+  if (order.nest && !order.request.from) {
     const { checkout, head = worktree.head } = order.nest;
     worktree = {
       ...worktree,

@@ -1,4 +1,4 @@
-import { messageOf } from "@handrail/basics";
+import { codeOf, messageOf } from "@handrail/basics";
 import type { RunContext } from "../api/options.js";
 import type { StartResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
@@ -26,24 +26,34 @@ interface Ending {
 
 /** How long `execute` has to stop once its signal has aborted. */
 const GRACE_MS = 3000;
+/** The same for one that must reach another machine, and fetch the work from there. */
+const GRACE_ELSEWHERE_MS = 120_000;
+
+const ENDING_CODES: Record<string, Outcome["status"]> = {
+  RUN_INTERRUPTED: "interrupted",
+  RUN_TIMEOUT: "timeout",
+  RUN_CANCELLED: "cancelled",
+};
 
 /** Hands a run to the pool. From here on its fate goes to the inbox, and the lease is released at its end. */
 export function enqueue(host: Host, attempt: Attempt): StartResult {
-  const { runId, isolation, branch, worktreePath, unseen } = describeRun(attempt.run);
+  const { runId, isolation, elsewhere, branch, worktreePath, unseen } = describeRun(attempt.run);
   host.live.add(runId, (stop) =>
     live(host, attempt, stop).catch((error: unknown) =>
       host.noticeOnce(`Could not clean up after run ${runId}: ${messageOf(error)}`),
     ),
   );
-  return definedOnly({ status: "started", runId, isolation, branch, worktreePath, unseen });
+  return definedOnly({ status: "started", runId, isolation, elsewhere, branch, worktreePath, unseen });
 }
 
 async function live(host: Host, attempt: Attempt, stop: AbortController): Promise<void> {
   const { run, site, lease } = attempt;
   if (host.closing.signal.aborted) stop.abort(new Stopped("interrupted", "The run's host was closed."));
-  const hasSlot = await host.pool.enter(stop.signal);
+  const { elsewhere } = run.request;
+  const hasSlot = !elsewhere && (await host.pool.enter(stop.signal));
   try {
-    const ending: Ending = hasSlot ? await work(host, attempt, stop) : { outcome: stoppedBy(stop.signal) };
+    const ending: Ending =
+      hasSlot || elsewhere ? await work(host, attempt, stop) : { outcome: stoppedBy(stop.signal) };
     const outcome = (await site.finish?.(run, ending.outcome, ending.straggler)) ?? ending.outcome;
     await recordEnd(host, run, outcome);
     await site.afterEnd?.(run);
@@ -61,7 +71,7 @@ export async function recordEnd(host: Host, run: Run, outcome: Outcome): Promise
 
 async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortController): Promise<Ending> {
   const { signal } = stop;
-  const { timeoutMs } = run.request;
+  const { timeoutMs, elsewhere } = run.request;
   const expire = (): void =>
     stop.abort(new Stopped("timeout", `The run passed its deadline of ${timeoutMs} ms.`));
   let deadline: NodeJS.Timeout | undefined;
@@ -69,9 +79,12 @@ async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortCont
     await host.journal.append({ type: "started", runId: run.runId });
     deadline = setTimeout(expire, timeoutMs);
     if (run.cancelRequested) host.live.cancel(run.runId);
-    signal.throwIfAborted();
-    await site.prepare?.(run, signal);
-    signal.throwIfAborted();
+    // A run that works elsewhere has begun already, and only `execute` can stop it.
+    if (!elsewhere) {
+      signal.throwIfAborted();
+      await site.prepare?.(run, signal);
+      signal.throwIfAborted();
+    }
     const log = new RunLog(logPath(host.stateDir, run.runId));
     const ending = await execute(host, contextOf(host, run, { cwd: site.cwd, resumed, signal, log }));
     await log.close().catch((error: unknown) => {
@@ -88,31 +101,42 @@ async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortCont
 
 async function execute(host: Host, context: RunContext): Promise<Ending> {
   const { signal } = context;
+  const elsewhere = host.options.execute?.elsewhere;
   let grace: NodeJS.Timeout | undefined;
   let startGrace = (): void => {};
   const overdue = new Promise<undefined>((resolve) => {
     startGrace = () => {
-      grace = setTimeout(() => resolve(undefined), GRACE_MS);
+      grace = setTimeout(() => resolve(undefined), elsewhere ? GRACE_ELSEWHERE_MS : GRACE_MS);
     };
   });
+  if (signal.aborted) startGrace();
   signal.addEventListener("abort", startGrace);
   const running = (async () => host.options.execute?.(context))().then(
     (summary): Outcome => ({
       status: "completed",
       summary: typeof summary === "string" ? summary : undefined,
     }),
-    (error: unknown): Outcome => ({ status: "failed", error: messageOf(error) }),
+    (error: unknown): Outcome =>
+      error instanceof Stopped && signal.aborted ? stoppedBy(signal) : failure(error),
   );
   const outcome = await Promise.race([running, overdue]);
   signal.removeEventListener("abort", startGrace);
   clearTimeout(grace);
   if (outcome)
-    return { outcome: signal.aborted ? { ...stoppedBy(signal), summary: outcome.summary } : outcome };
+    return {
+      outcome: signal.aborted && !elsewhere ? { ...stoppedBy(signal), summary: outcome.summary } : outcome,
+    };
   const { status, error } = stoppedBy(signal);
   return {
     outcome: { status, error: `${error} It did not stop when told to, and may still be working.` },
     straggler: running,
   };
+}
+
+/** An `execute` can say by its error's code that the run was cut short, and did not fail. */
+function failure(error: unknown): Outcome {
+  const status = ENDING_CODES[codeOf(error) ?? ""] ?? "failed";
+  return { status, error: messageOf(error) };
 }
 
 function stoppedBy(signal: AbortSignal): Outcome {

@@ -7,12 +7,18 @@ import { type IsolatedRun, isIsolated, type Run } from "../journal/run.js";
 import { linkToRepository } from "../worktree/create.js";
 import { whyBranchMustStay } from "../worktree/refs.js";
 import { clearGitLocks, removeFolder } from "../worktree/remove.js";
+import { whyNotHere } from "./elsewhere.js";
 import { enqueue } from "./lifecycle.js";
 import { CLOSED } from "./start.js";
 import { worktreeSite } from "./worktree-site.js";
 
-/** Queues an interrupted run again, in a worktree that holds its partial work. */
-export async function resumeRun(host: Host, runId: string, signal: AbortSignal): Promise<StartResult> {
+/** Queues an interrupted run again, in a worktree that holds its partial work. One that is `toCancel` is sent nowhere. */
+export async function resumeRun(
+  host: Host,
+  runId: string,
+  signal: AbortSignal,
+  { toCancel = false } = {},
+): Promise<StartResult> {
   if (host.closing.signal.aborted) return { ...CLOSED };
   const failed = (reason: string): StartResult => ({
     status: "failed",
@@ -27,7 +33,9 @@ export async function resumeRun(host: Host, runId: string, signal: AbortSignal):
       async () => {
         await catchUp(host);
         const obstacle = await obstacleTo(host, run);
-        return obstacle === undefined && isIsolated(run) ? reopen(host, run, signal) : failed(obstacle ?? "");
+        return obstacle === undefined && isIsolated(run)
+          ? reopen(host, run, signal, toCancel)
+          : failed(obstacle ?? "");
       },
       signal,
     );
@@ -47,10 +55,15 @@ async function obstacleTo(host: Host, run: Run): Promise<string | undefined> {
     return `Its status is "${status}", and only an interrupted run can be resumed.`;
   const { canResume, reason } = await judgeResume(run);
   if (!canResume) return reason;
-  return isIsolated(run) ? whyBranchMustStay(run) : undefined;
+  return whyNotHere(host, run) ?? (isIsolated(run) ? whyBranchMustStay(run) : undefined);
 }
 
-async function reopen(host: Host, run: IsolatedRun, signal: AbortSignal): Promise<StartResult> {
+async function reopen(
+  host: Host,
+  run: IsolatedRun,
+  signal: AbortSignal,
+  toCancel: boolean,
+): Promise<StartResult> {
   signal.throwIfAborted();
   const { journal } = host;
   const { runId } = run;
@@ -62,6 +75,8 @@ async function reopen(host: Host, run: IsolatedRun, signal: AbortSignal): Promis
   try {
     await journal.append({ type: "resumed", runId, lease: lease.id, fresh });
     if (fresh) await site.open?.(run, signal);
+    else if (!toCancel) await site.reopen?.(run, signal);
+    if (toCancel) await journal.append({ type: "cancel-requested", runId });
   } catch (error) {
     const outcome = { status: "interrupted", error: messageOf(error) } as const;
     await journal.conclude({ type: "ended", runId, lease: lease.id, outcome });

@@ -25,6 +25,8 @@ export interface Site {
   record?: { worktree: Worktree; branch: string };
   /** Runs before `start` resolves. If it throws, it has left nothing behind. */
   open?(run: Run, signal?: AbortSignal): Promise<void>;
+  /** Runs before `resume` resolves, in place of `open`, if the folder is still there. */
+  reopen?(run: Run, signal: AbortSignal): Promise<void>;
   /** Runs in the run's pool slot, before `execute`. */
   prepare?(run: Run, signal: AbortSignal): Promise<void>;
   /** Runs however the run ends, and has the last word on the outcome. `straggler` is an `execute` that has not stopped. */

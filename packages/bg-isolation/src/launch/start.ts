@@ -4,7 +4,8 @@ import type { RunRequest } from "../api/check.js";
 import type { StartResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
 import { findWhereabouts } from "../host/whereabouts.js";
-import { runBackgroundInPlace } from "./in-place.js";
+import { elsewhereOf, forElsewhere } from "./elsewhere.js";
+import { failStart, runBackgroundInPlace } from "./in-place.js";
 import { runBackgroundAuto, runBackgroundIsolated } from "./isolated.js";
 import type { Order } from "./site.js";
 
@@ -16,9 +17,10 @@ export const CLOSED: StartResult = {
   error: "This BackgroundRuns is closed. Make a new one.",
 };
 
-/** An id that is short enough to type, and safe as the name of a branch or a folder. */
+/** An id that is short enough to type, and safe as the name of a branch or a folder. A queue takes no id of digits alone. */
 export function newId(): string {
-  return randomBytes(6).toString("hex");
+  const id = randomBytes(6).toString("hex");
+  return /^\d+$/.test(id) ? newId() : id;
 }
 
 /** Starts a run in the way that its request asks for. Rejects only if `signal` has stopped it. */
@@ -33,7 +35,7 @@ export async function startRun(
     const cwd = await host.workspace();
     const { checkout, nest } = await findWhereabouts(cwd);
     const order = { runId: newId(), cwd, checkout: nest?.checkout ?? checkout, nest, request, fire, signal };
-    result = await LAUNCHERS[request.isolation](host, order);
+    result = await launch(host, order);
   } catch (error) {
     const reason = `Could not record the run in ${host.journal.dir}: ${messageOf(error)}`;
     if (fire) host.noticeOnce(reason);
@@ -41,4 +43,17 @@ export async function startRun(
   }
   if (result.status === "failed") signal?.throwIfAborted();
   return result;
+}
+
+function launch(host: Host, order: Order): Promise<StartResult> {
+  const { request } = order;
+  const elsewhere = elsewhereOf(host);
+  if (!elsewhere) return LAUNCHERS[request.from ? "worktree" : request.isolation](host, order);
+  return request.isolation === "none"
+    ? failStart(
+        host,
+        order,
+        'A run on another machine cannot work in this folder. Leave out isolation: "none".',
+      )
+    : runBackgroundIsolated(host, { ...order, request: forElsewhere(request, elsewhere) });
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf } from "@handrail/basics";
+import type { RunRequest } from "../api/check.js";
 import type { Host } from "../host/host.js";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { IsolatedRun } from "../journal/run.js";
@@ -10,12 +11,14 @@ import { type Contents, createWorktree } from "../worktree/create.js";
 import { prepareWorktree } from "../worktree/prepare.js";
 import { deleteRefs } from "../worktree/refs.js";
 import { removeFolder } from "../worktree/remove.js";
+import { sendRun } from "./elsewhere.js";
 import { settle, settleLate, settleParent } from "./settle.js";
 import type { Site } from "./site.js";
 
 /** The error of a start that could not get its worktree, with the way on. */
-export function isolationFailure(reason: string): string {
-  return `Could not give the run a worktree: ${reason.trim()}\nTo run in the folder itself instead, pass isolation: "none".`;
+export function isolationFailure(reason: string, { elsewhere, from }: RunRequest): string {
+  const wayOn = elsewhere || from ? "" : '\nTo run in the folder itself instead, pass isolation: "none".';
+  return `Could not give the run a worktree: ${reason.trim()}${wayOn}`;
 }
 
 /** The stages of a run in a worktree. */
@@ -23,13 +26,25 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
   const { journal } = host;
   let contents: Contents | undefined;
   let stopWatching: (() => Promise<void>) | undefined;
+  const cwd = resolve(worktree.path, worktree.prefix);
+  const prepare = async (run: IsolatedRun, signal: AbortSignal): Promise<void> => {
+    // A resumed run whose folder was still there needs no second preparation.
+    if (!contents) return;
+    const baseline = await prepareWorktree(run, contents, host.options, signal);
+    await journal.append({ type: "prepared", runId: run.runId, baseline });
+  };
   return {
-    cwd: resolve(worktree.path, worktree.prefix),
+    cwd,
     async open(run: IsolatedRun, signal) {
+      let isMade = false;
       try {
         contents = await createWorktree(run, signal);
         signal?.throwIfAborted();
         await journal.append({ type: "opened", runId: run.runId, unseen: contents.unseen });
+        if (!run.request.elsewhere) return;
+        await prepare(run, signal ?? host.closing.signal);
+        isMade = true;
+        await sendRun(host, run, cwd, signal);
       } catch (cause) {
         const leftover = await abandon(host, run).then(
           () => "",
@@ -41,15 +56,15 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
           if (leftover) host.noticeOnce(`A start was stopped.${leftover}`);
           throw new Error("It was stopped while its worktree was being made.", { cause });
         }
-        throw new Error(isolationFailure(messageOf(cause) + leftover), { cause });
+        const reason = messageOf(cause) + leftover;
+        throw new Error(isMade ? reason : isolationFailure(reason, run.request), { cause });
       }
     },
+    async reopen(run: IsolatedRun, signal) {
+      if (run.request.elsewhere) await sendRun(host, run, cwd, signal);
+    },
     async prepare(run: IsolatedRun, signal) {
-      // A resumed run whose folder was still there needs no second preparation.
-      if (contents) {
-        const baseline = await prepareWorktree(run, contents, host.options, signal);
-        await journal.append({ type: "prepared", runId: run.runId, baseline });
-      }
+      await prepare(run, signal);
       await writeNest(run, host.stateDir);
       stopWatching = await watchStashes(journal, run);
     },
@@ -59,8 +74,10 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
       straggler?.then(() => tidyLate(host, run, lease));
       try {
         await stopWatching?.();
+        // Work that goes on elsewhere must come back to the baseline that it left from.
+        const isAwaited = run.request.elsewhere && outcome.status === "interrupted";
         if (run.folder !== "used") await abandon(host, run, outcome);
-        else await (straggler ? saveRun(journal, run) : settle(host, run, outcome));
+        else await (straggler || isAwaited ? saveRun(journal, run) : settle(host, run, outcome));
         return outcome;
       } catch (error) {
         if (run.folder === "used") return unsaved(run, outcome, error);

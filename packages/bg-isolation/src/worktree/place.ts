@@ -9,18 +9,20 @@ export async function placeWorktree(
   cwd: string,
   runId: string,
   candidates: string[],
+  from = "HEAD",
 ): Promise<Worktree | null> {
   if (!(await unlessMissing(lstat(cwd)))?.isDirectory()) return null;
   const git = new SpawnGitRunner(cwd);
   const [found, resolved] = await Promise.allSettled([
     git.repo(),
-    git.run(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"], { allowExitCodes: [1] }),
+    git.run(["rev-parse", "--quiet", "--verify", `${from}^{commit}`], { allowExitCodes: [1] }),
   ]);
   const repository = await confirm(cwd, found);
   if (!repository) return null;
   if (resolved.status === "rejected") throw resolved.reason;
   const { root, commonDir, prefix } = repository;
   const head = resolved.value.stdout.trim();
+  if (!head && from !== "HEAD") throw new Error(`The repository ${root} has no commit ${from}.`);
   if (!head) throw new Error(`The repository ${root} has no commit yet. Make a first commit.`);
   if (prefix && (await isIgnored(git, repository))) {
     throw new Error(`The repository ${root} ignores ${prefix}, so no work in that folder could be saved.`);

@@ -51,6 +51,7 @@ async function setUp(
   { autoSetup, env }: SetupOptions,
   signal: AbortSignal,
 ): Promise<{ hasRun: boolean; copied: string[] }> {
+  if (request.elsewhere) return { hasRun: false, copied: [] };
   const command =
     !request.setup && autoSetup ? await configuredSetup(new Git(worktree.root, {}, signal)) : "";
   const setup = command ? { command } : request.setup;
