@@ -6,7 +6,8 @@ packages:
   - platforms
   - replay
   - soak
-# esbuild's binary comes in a package of its own, so no dependency needs its install script.
+# Their binaries come in packages of their own, so no dependency needs its install script.
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract
 updateNotifier: false

@@ -2,7 +2,7 @@ import { isInside, messageOf } from "@handrail/basics";
 import { GitCommitGuard } from "@handrail/commit-guard";
 import { FileSnapshotStore } from "@handrail/session-store";
 import { Fleet } from "./background/fleet.js";
-import type { RunReport } from "./background/report.js";
+import type { RunMeta, RunReport } from "./background/report.js";
 import { findRunsDir, noteRunsDir } from "./background/runs-dir.js";
 import { runSubagent } from "./background/subagent.js";
 import { fleetTools } from "./background/tools.js";
@@ -15,6 +15,7 @@ import { connectModel, type Model } from "./model/model.js";
 import { type Place, type PlaceOptions, resolvePlace } from "./place.js";
 import { Queue } from "./queue.js";
 import { chooseModel } from "./settings/model-choice.js";
+import { chooseQueue } from "./settings/queue-choice.js";
 import type { Settings } from "./settings/settings.js";
 import { BackgroundCommands } from "./tools/commands/background-commands.js";
 import { ToolExecutor } from "./tools/executor.js";
@@ -92,7 +93,9 @@ export class Agent {
       onNotice: this.#warn,
       onRunEnd,
       prepare: () => this.prepareState().then(() => noteRunsDir(place, runsDir)),
-      execute: (run) => runSubagent(run, place, (id, runPlace) => this.#openForRun(id, runPlace, run.runId)),
+      execute:
+        chooseQueue<RunMeta>(settings) ??
+        ((run) => runSubagent(run, place, (id, runPlace) => this.#openForRun(id, runPlace, run.runId))),
     });
   }
 

@@ -19,6 +19,7 @@ export {
   startProgram,
 } from "./program.js";
 export { startProxy } from "./proxy.js";
+export { type RedisServer, startGitRemote, startRedis, untilItSays } from "./queue-servers.js";
 export { Repo, tmpRepo } from "./repo.js";
 export type { TelegramChat } from "./telegram/chat.js";
 export { parseTelegramHtml } from "./telegram/rules.js";

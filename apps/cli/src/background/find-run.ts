@@ -1,7 +1,9 @@
 import { stateFolder } from "@handrail/basics";
 import { BackgroundRuns, type BackgroundRunsOptions, type RunInfo } from "@handrail/bg-isolation";
+import { queueExecutor } from "@handrail/bg-queue";
 import { warn } from "../terminal/output.js";
 import { pickById } from "../terminal/pick-by-id.js";
+import { queueOfRun } from "./queued.js";
 
 /** The runs as seen from this folder, whichever app started them. */
 export function openRuns(options: Partial<BackgroundRunsOptions> = {}): BackgroundRuns {
@@ -30,5 +32,18 @@ export function withRun<T>(
       runs,
       pickById("run", id, newestFirst, ({ runId }) => runId),
     );
+  });
+}
+
+/** As {@link withRun}, and able to stop a run that has gone on at a worker since its host ended. */
+export function withRunToStop<T>(
+  id: string,
+  action: (runs: BackgroundRuns, run: RunInfo) => Promise<T>,
+): Promise<T> {
+  return withRun(id, async (runs, run) => {
+    const queue = run.status === "interrupted" && queueOfRun(run);
+    if (!queue) return action(runs, run);
+    const connected = openRuns({ cwd: run.cwd, execute: queueExecutor(queue) });
+    return action(connected, run).finally(() => connected.close());
   });
 }

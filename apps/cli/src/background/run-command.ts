@@ -1,6 +1,6 @@
 import { MAX_TIMER_MS } from "@handrail/basics";
 import type { RunContext } from "@handrail/bg-isolation";
-import { commandEnv, runProcess } from "@handrail/process-tree";
+import { commandEnv, type RunOptions, runProcess } from "@handrail/process-tree";
 
 /** A variable has a limit on its length. */
 const MAX_PATHS_TOLD = 50;
@@ -8,19 +8,22 @@ const MAX_PATHS_TOLD = 50;
 /** Does the work of a `handrail bg` run: the command, with its output in the run's log. Throws unless it succeeds. */
 export async function runCommand(
   command: string[],
-  context: RunContext,
-  onSpawn?: () => void,
+  context: RunContext & { env?: NodeJS.ProcessEnv },
+  { onSpawn, onOutput }: Pick<RunOptions<"buffer">, "onSpawn" | "onOutput"> = {},
 ): Promise<string> {
   const [file = "", ...args] = command;
   const result = await runProcess(file, args, {
     cwd: context.cwd,
-    env: { ...commandEnv(), ...variablesOf(context) },
+    env: { ...(context.env ?? commandEnv()), ...variablesOf(context) },
     signal: context.signal,
     // The run's own deadline arrives through its signal.
     timeoutMs: MAX_TIMER_MS,
     encoding: "buffer",
     onSpawn,
-    onOutput: (chunk) => context.log(chunk),
+    onOutput(chunk, stream) {
+      context.log(chunk);
+      onOutput?.(chunk, stream);
+    },
     // A run that the command started has a deadline of its own.
     spare: async () => (await context.children()).flatMap(({ pid }) => pid ?? []),
   });

@@ -1,5 +1,6 @@
 import type { CancelResult, RunInfo } from "@handrail/bg-isolation";
-import { withRun, withRuns } from "../background/find-run.js";
+import { withRuns, withRunToStop } from "../background/find-run.js";
+import { storedQueue } from "../background/queued.js";
 import { UsageError } from "../terminal/failure.js";
 import { type JsonOption, listing, report } from "../terminal/output.js";
 
@@ -22,11 +23,14 @@ function summary(run: RunInfo): string[] {
       : run.canApply
         ? "has changes"
         : undefined;
+  const isAdrift = run.elsewhere && run.status === "interrupted" && !run.discarded;
+  const resume = storedQueue(run) ? "handrail resume" : "/runs resume";
   const details = [
     run.parent && `started by ${run.parent.runId}`,
     run.branch && `branch ${run.branch}`,
     run.error,
     run.note,
+    isAdrift && `It may have gone on at a worker. To go back to it: ${resume} ${run.runId}`,
   ].filter(Boolean);
   return [
     `${run.runId}  ${[run.status, work].filter(Boolean).join(", ")}  ${run.task}`,
@@ -42,7 +46,7 @@ export async function discard(
 ): Promise<number> {
   if ((id === undefined) === !options.applied) throw new UsageError("Give either a run or --applied.");
   if (id === undefined) return discardApplied(options);
-  return withRun(id, async (journal, { runId }) => {
+  return withRunToStop(id, async (journal, { runId }) => {
     const result = await journal.discard(runId);
     report(options, { runId, ...result }, [
       result.status === "refused" ? result.reason : `Discarded ${runId}.`,
@@ -72,7 +76,7 @@ const CANCEL_OUTCOMES: Record<CancelResult["status"], string> = {
 
 /** `handrail cancel`: ends a run and all that it started. */
 export function cancel(id: string, options: JsonOption): Promise<number> {
-  return withRun(id, async (journal, { runId }) => {
+  return withRunToStop(id, async (journal, { runId }) => {
     const { status } = await journal.cancel(runId);
     report(options, { runId, status }, [`${runId} ${CANCEL_OUTCOMES[status]}`]);
     return status === "cancelled" || status === "already-ended" ? 0 : 1;

@@ -42,6 +42,8 @@ export function describeRun(run: RunInfo<RunMeta>): string {
 
 function whereItsWorkIs({
   runId,
+  status,
+  elsewhere,
   isolation,
   branch,
   canApply,
@@ -54,12 +56,20 @@ function whereItsWorkIs({
   if (isolation === "none")
     return `It worked in place. To see, commit or undo its edits: /resume ${sessionIdOf(runId)}`;
   if (applied || discarded) return applied ? "Its work was applied." : "Its work was discarded.";
+  if (elsewhere && status === "interrupted")
+    return `It may have gone on at a worker.\nTo carry on with it: /runs resume ${runId}`;
   return canApply
     ? `Its work${branch ? ` is on branch ${branch} and` : ""} is not applied yet.`
     : "It changed no file.";
 }
 
 export function describeStart(result: Extract<StartResult, { status: "started" }>): string {
+  if (result.elsewhere) {
+    const unseen = result.unseen?.length
+      ? ` It does not see these as you have them: ${pathList(result.unseen)}.`
+      : "";
+    return `Started background run ${result.runId} on the queue.${unseen}`;
+  }
   return `Started background run ${result.runId} ${result.isolation === "none" ? "in place" : "in a worktree of its own"}.`;
 }
 

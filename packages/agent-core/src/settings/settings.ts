@@ -1,3 +1,4 @@
+import { unescape as decode } from "node:querystring";
 import { readConfigFile } from "./config-file.js";
 import { PROVIDERS, splitName } from "./providers.js";
 import { SetupError } from "./setup-error.js";
@@ -8,7 +9,7 @@ export interface Settings {
   get(name: string): string | undefined;
   /** A setting that must be a number above zero. */
   number(name: string): number | undefined;
-  /** Replaces each model key and bot token in `text`. */
+  /** Replaces each model key, bot token and queue password in `text`. */
   redact(text: string): string;
 }
 
@@ -26,6 +27,8 @@ export const SECRET_NAMES = [
   "AI_API_KEY",
   "ANTHROPIC_API_KEY",
   "ANTHROPIC_AUTH_TOKEN",
+  "HANDRAIL_QUEUE",
+  "HANDRAIL_QUEUE_PASSWORD",
   "OPENAI_API_KEY",
   "TELEGRAM_BOT_TOKEN",
 ];
@@ -48,7 +51,7 @@ export async function loadSettings({
   const valuesOf = (name: string): string[] => sources.flatMap((source) => source[name]?.trim() || []);
   const secretsIn = (names: string[]): string[] =>
     names
-      .flatMap(valuesOf)
+      .flatMap((name) => (name === "HANDRAIL_QUEUE" ? valuesOf(name).flatMap(passwordsIn) : valuesOf(name)))
       .filter((secret) => secret.length >= SHORTEST_SECRET)
       .sort((a, b) => b.length - a.length);
   const secrets = secretsIn([
@@ -73,6 +76,12 @@ export async function loadSettings({
     number: (name) => parseNumber(name, get(name)),
     redact: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text),
   };
+}
+
+/** A URL's password, as it is written there and as it is meant. */
+function passwordsIn(url: string): string[] {
+  const [, written] = /:\/\/[^:]*:(.*)@/.exec(url) ?? [];
+  return written ? [written, decode(written)] : [];
 }
 
 function parseNumber(name: string, text: string | undefined): number | undefined {
