@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { tmpRepo } from "@handrail/testkit";
 import { expect, test } from "vitest";
 import { finished, hostIn, leftovers } from "./support/hosts.js";
@@ -45,4 +46,23 @@ test("a run that stays on its course, or on a branch of its own, has no strays",
   for (const task of [COMMIT, `git switch -qc side; ${COMMIT}; git switch -q --detach HEAD~`]) {
     expect(await finished(runs, task)).not.toHaveProperty("strayRef");
   }
+});
+
+const OWN_WORKTREE = "git worktree add -q --detach cache/deep/x; cd cache/deep/x";
+
+test.each([
+  ["commits in a worktree of its own", `${OWN_WORKTREE}; ${COMMIT}`],
+  ["edits a worktree of its own", `${OWN_WORKTREE}; echo precious > b`],
+  ["commits in a new repository", `git init -q cache/deep/x; cd cache/deep/x; ${COMMIT}`],
+])("the folder stays when the run %s, in an ignored folder", async (_, task) => {
+  const runs = hostIn(tmpRepo({ ".gitignore": "cache/\n" }).dir);
+  const { worktreePath, note } = await finished(runs, task);
+  expect(note).toContain("(cache/deep/x)");
+  expect(readFileSync(`${worktreePath}/cache/deep/x/b`, "utf8")).toBe("precious\n");
+});
+
+test("what a build fetches into an ignored folder keeps no folder", async () => {
+  const repo = tmpRepo({ ".gitignore": "cache/\n" });
+  const task = `git clone -q "${repo.dir}" cache/x; touch cache/x/built cache/.git; git init -q cache/empty`;
+  expect(await finished(hostIn(repo.dir), task)).not.toHaveProperty("worktreePath");
 });

@@ -6,6 +6,7 @@ import { submodulesWithWork } from "../submodules/work.js";
 import { locate } from "../worktree/carry.js";
 import { adminDir, type Git, withCase } from "../worktree/git.js";
 import { ignoredIn } from "../worktree/ignored.js";
+import { ignoredRepositoriesWithWork } from "./ignored-repositories.js";
 import { stageRecased } from "./recased.js";
 import { isNested, stage, stageEntries, unstage } from "./stage.js";
 import { diffTrees, GITLINK, writeIndex } from "./trees.js";
@@ -64,8 +65,12 @@ export async function takeSnapshot(worktree: Worktree, baseline: Baseline): Prom
 
   const links = changes.filter(({ after }) => after?.mode === GITLINK);
   const nested = [...entries.filter(isNested), ...links].map(({ path }) => path.replace(/\/$/, ""));
-  const filled = await submodulesWithWork(worktree);
-  return { tree, changes, head, leftOut: [...leftOut], nested: [...new Set([...nested, ...filled])] };
+  const allIgnored = entries.filter(({ kind }) => kind === "ignored").map(({ path }) => path);
+  nested.push(
+    ...(await submodulesWithWork(worktree)),
+    ...(await ignoredRepositoriesWithWork(worktree, allIgnored)),
+  );
+  return { tree, changes, head, leftOut: [...leftOut], nested: [...new Set(nested)] };
 }
 
 function isUnstaged({ kind, unstaged }: StatusEntry): boolean {
