@@ -97,11 +97,16 @@ test("a binary filter with its key in the git directory, as git-crypt has it, me
   repo.git("config", "filter.crypt.clean", withKey("gzip -n"));
   repo.git("config", "filter.crypt.smudge", withKey("gzip -d"));
   repo.git("config", "filter.crypt.required", "true");
-  repo.commit("Initial commit", { ".gitattributes": "secret filter=crypt\n", secret: "1\n2\n3\n" });
+  repo.git("config", "diff.crypt.textconv", "cat");
+  repo.commit("Initial commit", {
+    ".gitattributes": "secret filter=crypt diff=crypt\n",
+    secret: "1\n2\n3\n",
+  });
   repo.write({ secret: "mine\n2\n3\n" });
   const runs = hostIn(repo.dir);
   const { runId, branch } = await finished(runs, "sed -i s/3/run/ secret");
   expect(repo.sh(`git show ${branch}:secret | gzip -d`)).toBe("1\n2\nrun\n");
+  expect(await runs.diff(runId)).toMatchObject({ patch: expect.stringContaining("-3\n+run\n") });
   repo.write({ secret: "mine\nlater\n3\n" });
   await runs.apply(runId);
   expect(repo.read("secret")).toBe("mine\nlater\nrun\n");

@@ -2,6 +2,7 @@ import { exists, isInside } from "@handrail/basics";
 import type { ApplyResult, BackgroundRuns, Conflict, RunInfo } from "@handrail/bg-isolation";
 import { withRun, withRuns } from "../background/find-run.js";
 import { asStep } from "../records/as-step.js";
+import { UsageError } from "../terminal/failure.js";
 import { type JsonOption, listing, note, report, showPatch } from "../terminal/output.js";
 import { pickById } from "../terminal/pick-by-id.js";
 import { stoppingCleanly } from "../terminal/signals.js";
@@ -37,13 +38,19 @@ export function apply(id: string, options: ApplyOptions): Promise<number> {
 }
 
 /** `handrail diff RUN`. Gives `undefined` if the word names a file, or no run. */
-export async function diffOfRun(word: string, options: DiffOptions): Promise<number | undefined> {
+export async function diffOfRun(
+  word: string,
+  paths: string[],
+  options: DiffOptions,
+): Promise<number | undefined> {
   if (!RUN_ID.test(word) || (await exists(word))) return undefined;
   return withRuns(async (runs) => {
     const ids = (await runs.list({ all: true }))
       .map(({ runId }) => runId)
       .filter((id) => id.startsWith(word));
-    return ids.length === 0 ? undefined : showDiff(runs, pickById("run", word, ids, String), options);
+    if (ids.length === 0) return undefined;
+    if (paths.length > 0) throw new UsageError("A run's diff is shown whole. Leave out what follows its id.");
+    return showDiff(runs, pickById("run", word, ids, String), options);
   });
 }
 

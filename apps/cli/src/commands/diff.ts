@@ -21,7 +21,7 @@ const NO_CHANGES: Changes = {
 /** `handrail diff`: shows what `commit` would hold. Only the patch goes to stdout, so it can be piped. */
 export async function diff(paths: string[], options: RecordOptions & { stat?: boolean }): Promise<number> {
   const [word, ...more] = paths;
-  const ofRun = word !== undefined && more.length === 0 ? await diffOfRun(word, options) : undefined;
+  const ofRun = word === undefined ? undefined : await diffOfRun(word, more, options);
   if (ofRun !== undefined) return ofRun;
 
   const selection = { turns: options.turn, all: options.all, paths: fromHere(paths) };
