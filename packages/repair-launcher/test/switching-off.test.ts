@@ -47,6 +47,8 @@ test.each([
     "pyproject.toml",
     `${PYPROJECT}[[tool.mypy.overrides]]\nignore_errors = true\n`,
   ],
+  ["python3 -m pytest", {}, "pytest.py", ""],
+  ["python -m unittest", {}, "unittest/__main__.py", ""],
   ["mypy", {}, "setup.cfg", "[mypy-app.*]\r\nignore_errors = True\r\n"],
   ["ruff check", {}, "pyproject.toml", 'tool.ruff.exclude = ["a.py"]\n'],
   ["ruff check", {}, "src/.ruff.toml", "x = 1\n"],
@@ -135,6 +137,17 @@ test("suppressions that a repair adds are reported, and those that it moves or e
     { path: "old.py", line: 3, text: "b = c  # type: ignore" },
   ]);
   expect(result.message).toContain("c.ts:3, old.py:3");
+});
+
+test.each([
+  ["a.py", 'pytest.importorskip("absent")'],
+  ["a.py", "raise unittest.SkipTest()"],
+  ["a.py", "from pytest import fixture, skip"],
+  ["a.js", 'test("adds", { skip: true }, add);'],
+  ["a.js", 'fit("adds", add);'],
+])("in %s, `%s` is a suppression", async (path, text) => {
+  const { suppressions } = await repairWith("", {}, { [path]: `model.fit("a")\n${text}\n` });
+  expect(suppressions).toEqual([{ path, line: 2, text }]);
 });
 
 test.each([3, 9])("failures that take turns are stalled, with %i attempts allowed", async (maxAttempts) => {

@@ -15,15 +15,16 @@ const MAX_SHOWN = 200;
 const SUPPRESSION = new RegExp(
   [
     /@ts-(?:ignore|nocheck|expect-error)|\$FlowFixMe|(?:es|ts|ox|style)lint[-:]disable|(?:biome|prettier|deno-lint)-ignore|\b(?:istanbul|[cv]8) ignore/,
-    /\b(?:it|test|describe|suite|context|t|this)(?:\.\w+)?\.(?:skip|skipIf|only|todo|fixme|fails|failing)\b|\bx(?:it|describe|test)\b[( ]/,
+    /\b(?:it|test|describe|suite|context|t|this)(?:\.\w+)?\.(?:skip|skipIf|only|todo|fixme|fails|failing)\b|\bx(?:it|describe|test)\b[( ]|^\s*f(?:it|describe)\(["'`]|\{\s*(?:skip|todo|only):\s*true\b/,
     /#\s*(?:(?:ruff|flake8):\s*)?noqa|#\s*(?:type|pyright|ty):\s*ignore|#\s*mypy:\s*(?:ignore|disable)|#\s*(?:nosec|fmt:\s*(?:off|skip)|pragma:\s*no cover)|pylint:\s*(?:disable|skip)/,
-    /pytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(/,
+    /pytest\.(?:mark\.)?(?:skip|xfail|importorskip|exit)|from pytest import .*\b(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|raise (?:unittest\.)?SkipTest|@(?:typing\.)?no_type_check|#\s*pyre-(?:ignore|fixme)/,
     /#!?\[(?:allow\(|expect\(|ignore\b)|\/\/\s*(?:nolint|lint:ignore|go:build ignore)|\b[tb]\.Skip(?:f|Now)?\(/,
     /@(?:Suppress(?:Warnings|Lint)?|Disabled|Ignore)\b|#pragma (?:warning disable|\w+ diagnostic ignored)|\[(?:Ignore|SuppressMessage)\b|\(Skip\s*=|NOLINT|NOSONAR|GTEST_SKIP/,
     /(?:rubocop|swiftlint|credo):(?:disable|todo)|@(?:phpstan-ignore|psalm-suppress)|phpcs:(?:ignore|disable)|markTestSkipped|XCTSkip|\/\/\s*ignore(?:_for_file)?:|shellcheck disable/,
   ]
     .map(({ source }) => source)
     .join("|"),
+  "m",
 );
 
 /** Every suppression in the workspace's source files. */

@@ -55,6 +55,8 @@ const CONFIGURATION: Record<string, string[]> = {
   bandit: [".bandit", "pyproject.toml#tool.bandit"],
   "coverage pytest": ["setup.cfg#coverage", "pyproject.toml#tool.coverage"],
   tox: ["tox.toml", "setup.cfg#tox", "setup.cfg#testenv", "pyproject.toml#tool.tox"],
+  nose2: ["{nose2,unittest}.cfg", "pyproject.toml#tool.nose2"],
+  pyrefly: ["pyrefly.toml", "pyproject.toml#tool.pyrefly"],
   hatch: ["hatch.toml", "pyproject.toml#tool.hatch.envs"],
   poe: ["pyproject.toml#tool.poe"],
   pdm: ["pyproject.toml#tool.pdm.scripts"],
@@ -134,6 +136,13 @@ export function configurationOf(command: string): string[] {
     .split(/[\s;&|()"'=,[\]]+/)
     .map((word) => word.replace(/^.*[/\\]|^@|@.*$|\.(exe|cmd|bat|js)$/g, ""));
   return programs.flatMap((program) => BY_PROGRAM.get(program) ?? []).map((glob) => `**/${glob}`);
+}
+
+/** `python -m pytest` looks in its folder first, so a new `pytest.py` there would be run in the checker's place. */
+export function standInsFor(command: string): string[] {
+  return Array.from(command.matchAll(/\s-m\s*(\w+)/g), ([, name = ""]) => name)
+    .filter((name) => name === "unittest" || BY_PROGRAM.has(name))
+    .flatMap((name) => [`${name}.py`, `${name}/__main__.py`]);
 }
 
 /** The files that a command names as a checker's configuration. A project's manifest is protected by field instead. */

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { decodeText } from "@handrail/basics/text";
-import { configurationNamedBy, configurationOf, extendedBy } from "./checkers.js";
+import { configurationNamedBy, configurationOf, extendedBy, standInsFor } from "./checkers.js";
 import { readScripts } from "./fields.js";
 import { ifOutOfReach } from "./find-files.js";
 import { filesRunBy, scriptsBehind, scriptsRunBy } from "./scripts.js";
@@ -19,7 +19,7 @@ export async function followGate(cwd: string, gate: string, manifests: string[])
   const steps = [{ folder: ".", text: gate }];
   for (const { folder, text } of steps) {
     for (const glob of configurationOf(text)) globs.add(glob);
-    for (const path of below(folder, configurationNamedBy(text))) globs.add(path);
+    for (const path of below(folder, [...configurationNamedBy(text), ...standInsFor(text)])) globs.add(path);
     for (const path of below(folder, filesRunBy(text)).filter(isNew)) {
       globs.add(path);
       steps.push({ folder, text: (await readText(cwd, path)).replace(/^\s*#.*/gm, "") });
