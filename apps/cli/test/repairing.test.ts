@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { RepairLoopResult } from "@handrail/repair-launcher";
 import { isAlive, Repo, tmpWorkspace, waitFor } from "@handrail/testkit";
 import { expect, test } from "vitest";
@@ -94,4 +95,15 @@ test("Ctrl-C ends the repair and all that it started", async () => {
 
   expect((await finished).exitCode).toBe(130);
   expect(isAlive(Number(outside.read("pid")))).toBe(false);
+});
+
+test("each receipt holds its own attempt's diff, without the person's edits", async () => {
+  const repo = dirtyRepo();
+  const script = "if [ -e tried ]; then echo second > fixed; else echo first > tried; fi";
+
+  const { stdout } = await handrail(repo.dir, ["repair", "--json", ...GATE, ...using(script)]);
+
+  const { attempts }: RepairLoopResult = JSON.parse(stdout);
+  const added = attempts.map(({ diffPath = "" }) => readFileSync(diffPath, "utf8").match(/^\+\w.*/gm));
+  expect(added).toEqual([["+first"], ["+second"]]);
 });

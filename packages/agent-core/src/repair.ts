@@ -6,6 +6,7 @@ import {
   type RepairProgress,
   runRepairLoop,
 } from "@handrail/repair-launcher";
+import { diffOfLastTurn } from "@handrail/review";
 import type { Conversation } from "./conversation.js";
 import type { TurnIo } from "./turn/events.js";
 import { pathList } from "./wording.js";
@@ -52,8 +53,11 @@ export async function repair(conversation: Conversation, options: RepairOptions)
     receiptDir: join(await conversation.openStateDir(), "repairs"),
     signal: io.signal,
     onProgress: (event) => notice(describeProgress(event, gate)),
-    diffOfRepair: async () =>
-      conversation.redact((await diffOfLastTurn(conversation)) ?? edits.join("")) || undefined,
+    async diffOfRepair() {
+      const { guard } = conversation;
+      // Outside a repository there is no record, and only the file tools' edits are known.
+      return conversation.redact((await guard.inRepository()) ? await diffOfLastTurn(guard) : edits.join(""));
+    },
     async repair({ prompt, signal, forbids }) {
       edits.length = 0;
       const noting: TurnIo["forbids"] = async (path, content) => {
@@ -75,15 +79,6 @@ export async function repair(conversation: Conversation, options: RepairOptions)
   const tried =
     !passed && refused.size > 0 ? ` The model was kept from changing ${pathList([...refused])}.` : "";
   return { status: result.status, passed, text: conversation.redact(result.message + tried) };
-}
-
-/** Outside a repository there is no record, and only the file tools' edits are known. */
-async function diffOfLastTurn({ guard }: Conversation): Promise<string | undefined> {
-  if (!(await guard.inRepository())) return undefined;
-  const [turn, changed] = await Promise.all([guard.currentTurn(), guard.history()]);
-  return turn !== undefined && changed.some((each) => each.turn === turn)
-    ? (await guard.show(turn)).patch
-    : "";
 }
 
 function describeProgress(event: RepairProgress, gate: string): string | undefined {

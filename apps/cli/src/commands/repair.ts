@@ -8,7 +8,7 @@ import {
   readReceipt,
   runRepairLoop,
 } from "@handrail/repair-launcher";
-import { asStep } from "../records/as-step.js";
+import { asStep, diffOfLastStep } from "../records/as-step.js";
 import { UsageError } from "../terminal/failure.js";
 import { inert, type JsonOption, listing, note, report } from "../terminal/output.js";
 import { abortOn, Interrupted } from "../terminal/signals.js";
@@ -35,7 +35,7 @@ export async function repair(command: string[], options: RepairOptions): Promise
   const repairing = await chooseRepair(command, options);
   const signal = abortOn("SIGINT", "SIGTERM", "SIGHUP");
   const defaults = options.defaultProtection ? defaultProtection(options.gate) : [];
-  if (defaults.length > 0) note(["Protected: tests, test configuration and the gate's own script."]);
+  if (defaults.length > 0) note(["Protected: tests, the checkers' configuration and the gate's own script."]);
   note(listing("Protected by --protect-files:", options.protectFiles));
   const result = await runRepairLoop({
     gate: options.gate,
@@ -48,6 +48,7 @@ export async function repair(command: string[], options: RepairOptions): Promise
     ...repairing,
     signal,
     onProgress: (event) => showProgress(event, options),
+    diffOfRepair: () => diffOfLastStep(options.id),
     aroundRepair: (run, signal) =>
       asStep(run, {
         id: options.id,

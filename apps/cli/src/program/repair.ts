@@ -17,7 +17,7 @@ export function defineRepairCommand(program: Command): void {
         .conflicts("maxAttempts"),
     )
     .option("--protect-files <glob>", "more files that no repair may change; repeatable", repeated)
-    .option("--no-default-protection", "let repairs change tests, test configuration and the gate's script")
+    .option("--no-default-protection", "let repairs change tests, configuration and the gate's script")
     .option("--max-attempts <count>", "the most repairs (default: 3)", positiveInteger)
     .option("--timeout <time>", "the limit for the whole loop", duration)
     .option("--repair-timeout <time>", "the limit for one repair (default: 30m)", duration)

@@ -1,5 +1,5 @@
 import { type CheckpointOptions, GitCommitGuard, type TrackOptions } from "@handrail/commit-guard";
-import { findWorkspace } from "@handrail/review";
+import { diffOfLastTurn, findWorkspace } from "@handrail/review";
 import { warn } from "../terminal/output.js";
 import { sayWaiting } from "./desk.js";
 
@@ -22,4 +22,10 @@ export async function asStep<T>(
   const guard = new GitCommitGuard(workspace, { id });
   await guard.checkpoint({ label, assistant });
   return guard.track(action, { onWait: sayWaiting, command: label, ...options });
+}
+
+/** What the latest turn of the record `id` changed. Outside a repository there is no record. */
+export async function diffOfLastStep(id: string): Promise<string | undefined> {
+  const workspace = await findWorkspace(process.cwd());
+  return workspace === null ? undefined : diffOfLastTurn(new GitCommitGuard(workspace, { id }));
 }
