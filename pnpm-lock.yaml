@@ -653,6 +653,9 @@ importers:
       '@handrail/bg-isolation':
         specifier: workspace:^
         version: link:../packages/bg-isolation
+      '@handrail/commit-guard':
+        specifier: workspace:^
+        version: link:../packages/commit-guard
       '@handrail/durable-file':
         specifier: workspace:^
         version: link:../packages/durable-file

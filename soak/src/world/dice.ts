@@ -15,7 +15,10 @@ export class Dice {
     return unsafeUniformIntDistribution(0, limit - 1, this.#generator);
   }
 
-  pick<T>(choices: readonly T[]): T {
-    return choices[this.below(choices.length)] as T;
+  /** One of the choices. Only an empty list gives undefined. */
+  pick<T>(choices: readonly [T, ...T[]] | readonly [...T[], T]): T;
+  pick<T>(choices: readonly T[]): T | undefined;
+  pick<T>(choices: readonly T[]): T | undefined {
+    return choices[this.below(Math.max(1, choices.length))];
   }
 }
