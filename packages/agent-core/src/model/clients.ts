@@ -1,6 +1,7 @@
 import { type LanguageModel, type ModelMessage, wrapLanguageModel } from "ai";
 import type { ModelChoice } from "../settings/model-choice.js";
 import { PROVIDERS, type Provider } from "../settings/providers.js";
+import { groqUsage } from "./groq-usage.js";
 import { reasoningEcho } from "./reasoning-echo.js";
 
 type Reach = { baseURL: string; apiKey: string | undefined; fetch: typeof fetch };
@@ -44,7 +45,7 @@ const CLIENTS: Record<Provider, Client> = {
     async load(id, reach) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
       const model = createOpenAICompatible({ ...reach, name: "compatible", includeUsage: true })(id);
-      return wrapLanguageModel({ model, middleware: reasoningEcho });
+      return wrapLanguageModel({ model, middleware: [reasoningEcho, groqUsage] });
     },
     isChat: true,
   },
