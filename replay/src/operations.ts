@@ -1,24 +1,27 @@
 import { BackgroundRuns } from "@handrail/bg-isolation";
 import { GitCommitGuard } from "@handrail/commit-guard";
 import { Repo, tmpWorkspace } from "@handrail/testkit";
-import type { Deal, Table } from "./table.js";
+import type { Deal, Question, Table } from "./table.js";
 
 /** The tree that Handrail made, or the paths in which it found a conflict. */
 export type Answer = { tree: string } | { conflicts: string[] };
 
 interface Operation {
-  git(table: Table, deal: Deal): string | null;
+  question(deal: Deal): Question;
   ours(table: Table, deal: Deal): Promise<Answer>;
 }
 
-const pickSecond: Operation["git"] = (table, { base, second }) =>
-  table.gitsAnswer("cherry-pick", second, base);
+const pickSecond = ({ base, second }: Deal): Question => ({
+  verb: "cherry-pick",
+  commit: second,
+  onto: base,
+});
 
 /** Each of Handrail's merges, beside the git command that means the same. */
 export const OPERATIONS = {
   /** The first commit is the person's uncommitted work, and the second the agent's step on top of it. */
   commit: {
-    git: pickSecond,
+    question: pickSecond,
     async ours(table, { base, first, second }) {
       table.reset(base);
       table.edit(base, first);
@@ -32,7 +35,7 @@ export const OPERATIONS = {
   },
   /** The first commit is the agent's turn, and the second what the person went on to write. */
   undo: {
-    git: (table, { first, second }) => table.gitsAnswer("revert", first, second),
+    question: ({ first, second }) => ({ verb: "revert", commit: first, onto: second }),
     async ours(table, { base, first, second }) {
       table.reset(base);
       const guard = new GitCommitGuard(table.dir);
@@ -45,7 +48,7 @@ export const OPERATIONS = {
   },
   /** The second commit is a run's work. The person meanwhile takes the first back. */
   apply: {
-    git: pickSecond,
+    question: pickSecond,
     async ours(table, { base, first, second }) {
       table.reset(first);
       const runs = new BackgroundRuns({

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Answer, OPERATIONS } from "./operations.js";
-import { Table } from "./table.js";
+import { type Question, Table } from "./table.js";
 
 /** How Handrail's answer compares with git's. The last two are faults. */
 export const VERDICTS = [
@@ -24,25 +25,28 @@ export interface Outcome {
 export async function* replay(source: string, count: number): AsyncGenerator<Outcome> {
   const table = new Table(source);
   for (const deal of table.deals(count)) {
-    for (const [operation, { git, ours }] of Object.entries(OPERATIONS)) {
-      const expected = git(table, deal);
-      yield { operation, commit: deal.second, ...judge(table, expected, await ours(table, deal)) };
+    for (const [operation, { question, ours }] of Object.entries(OPERATIONS)) {
+      yield { operation, commit: deal.second, ...judge(table, question(deal), await ours(table, deal)) };
     }
   }
 }
 
-/** Compares an answer with the tree that git made, which is null for a conflict. */
-export function judge(
-  table: Table,
-  expected: string | null,
-  answer: Answer,
-): Pick<Outcome, "verdict" | "paths"> {
+/** Compares an answer with git's. */
+export function judge(table: Table, question: Question, answer: Answer): Pick<Outcome, "verdict" | "paths"> {
+  const expected = table.gitsAnswer(question);
   if ("conflicts" in answer)
     return { verdict: expected ? "needless conflict" : "both conflict", paths: answer.conflicts };
-  if (expected === null) return { verdict: "merged where git conflicts", paths: [] };
+  if (expected === null && hasSameBalance(table, question, answer.tree))
+    return { verdict: "merged where git conflicts", paths: [] };
   const paths = table
-    .git("diff-tree", "-r", "-z", "--name-only", expected, answer.tree)
+    .git("diff-tree", "-r", "-z", "--name-only", expected ?? question.onto, answer.tree)
     .split("\0")
     .filter(Boolean);
-  return { verdict: paths.length === 0 ? "right" : "silent difference", paths };
+  return { verdict: expected && paths.length === 0 ? "right" : "silent difference", paths };
+}
+
+/** Where git has no answer, ours must still add and remove just the lines that the commit does. */
+function hasSameBalance(table: Table, { verb, commit, onto }: Question, tree: string): boolean {
+  const [from, to] = verb === "revert" ? [commit, `${commit}^`] : [`${commit}^`, commit];
+  return isDeepStrictEqual(table.balance(from, to), table.balance(onto, tree));
 }

@@ -9,6 +9,13 @@ export interface Deal {
   second: string;
 }
 
+/** What git is asked: to make a commit's change on another commit, or to take it back there. */
+export interface Question {
+  verb: "cherry-pick" | "revert";
+  commit: string;
+  onto: string;
+}
+
 /** A scratch clone, on which commits are laid out as uncommitted work. The source is only read. */
 export class Table extends Repo {
   readonly #index = join(tmpWorkspace("index"), "index");
@@ -23,6 +30,8 @@ export class Table extends Repo {
     const commits = this.git("rev-list", "--first-parent", "--reverse", `--max-count=${count + 2}`, "HEAD")
       .trim()
       .split("\n");
+    if (commits.length < 3)
+      throw new RangeError(`A replay needs three commits, and HEAD has ${commits.length}.`);
     return commits.slice(2).map((second, index) => ({
       base: commits[index] as string,
       first: commits[index + 1] as string,
@@ -51,14 +60,26 @@ export class Table extends Repo {
     return this.git("rev-parse", `${commit}^{tree}`).trim();
   }
 
-  /** The tree that git's own cherry-pick or revert of `commit` gives on `onto`, or null for a conflict. */
-  gitsAnswer(verb: "cherry-pick" | "revert", commit: string, onto: string): string | null {
+  /** The tree that git's own cherry-pick or revert gives, or null for a conflict. */
+  gitsAnswer({ verb, commit, onto }: Question): string | null {
     this.reset(onto);
     const tree = this.sh(
       `if git ${verb} -n -m 1 ${commit} >/dev/null; then git write-tree; else test -n "$(git ls-files -u)"; fi`,
     );
     this.git(verb, "--quit");
     return tree.trim() || null;
+  }
+
+  /** The lines that one tree has more or fewer of than another, wherever they stand. */
+  balance(from: string, to: string): Map<string, number> {
+    const counts = new Map<string, number>();
+    const marks = ["--output-indicator-new=>", "--output-indicator-old=<"];
+    for (const line of this.git("diff-tree", "-r", "-U0", ...marks, from, to).split("\n")) {
+      if (!/^[<>]/.test(line)) continue;
+      const text = line.slice(1);
+      counts.set(text, (counts.get(text) ?? 0) + (line.startsWith(">") ? 1 : -1));
+    }
+    return new Map([...counts].filter(([, count]) => count !== 0));
   }
 
   #aside(commands: string): string {

@@ -17,13 +17,31 @@ test("commit, undo and apply agree with git on edits apart, and on edits of one 
 
 test("a wrong tree and a conflict that git does not have are noticed", () => {
   const repo = tmpRepo({ f: "1\n" });
-  repo.commit("Next", { f: "2\n" });
+  const onto = repo.head();
+  const question = { verb: "cherry-pick", commit: repo.commit("Next", { f: "2\n" }), onto } as const;
   const table = new Table(repo.dir);
-  const expected = table.treeOf("HEAD");
 
-  expect(judge(table, expected, { tree: table.treeOf("HEAD^") })).toEqual({
+  expect(judge(table, question, { tree: table.treeOf(onto) })).toEqual({
     verdict: "silent difference",
     paths: ["f"],
   });
-  expect(judge(table, expected, { conflicts: ["f"] }).verdict).toBe("needless conflict");
+  expect(judge(table, question, { conflicts: ["f"] }).verdict).toBe("needless conflict");
+});
+
+test("where git conflicts, a merge must hold the commit's lines and no others", () => {
+  const repo = tmpRepo({ f: text("a b c") });
+  const onto = repo.head();
+  const [, commit, right] = ["A b c", "A B c", "a B c"].map((words) =>
+    repo.commit(words, { f: text(words) }),
+  );
+  const table = new Table(repo.dir);
+  const verdictOn = (tree) => judge(table, { verb: "cherry-pick", commit, onto }, { tree }).verdict;
+
+  expect(verdictOn(table.treeOf(right))).toBe("merged where git conflicts");
+  expect(verdictOn(table.treeOf(commit))).toBe("silent difference");
+  expect(verdictOn(table.treeOf(onto))).toBe("silent difference");
+});
+
+test("a history that is too short to replay is no pass", async () => {
+  await expect(replay(tmpRepo({ f: "1\n" }).dir, 5).next()).rejects.toThrow("needs three commits");
 });
