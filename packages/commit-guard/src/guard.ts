@@ -16,18 +16,24 @@ import {
   resolvePath,
   resolvePaths,
 } from "./arguments.js";
+import { readChanges } from "./calls/ask/changes.js";
+import { readHistory, readTurn } from "./calls/ask/history.js";
+import {
+  isAgentsCommit,
+  readBlame,
+  readPersonsWork,
+  readStashEntries,
+  readStatus,
+} from "./calls/ask/status.js";
+import { readVersions, restore } from "./calls/ask/versions.js";
 import { assign } from "./calls/assign.js";
-import { readChanges } from "./calls/changes.js";
-import { commit } from "./calls/commit.js";
-import { readHistory, readTurn } from "./calls/history.js";
-import { recordSave } from "./calls/saved.js";
+import { commit } from "./calls/commit/commit.js";
+import { recordSave } from "./calls/record/saved.js";
+import { closeStep } from "./calls/record/steps.js";
+import { begin, track } from "./calls/record/track.js";
+import { adopt, readCurrentTurn, readUndone, startTurn, summarizeRecords } from "./calls/record/turns.js";
 import { type Resolved, resolveSelection } from "./calls/selection.js";
-import { isAgentsCommit, readBlame, readPersonsWork, readStashEntries, readStatus } from "./calls/status.js";
-import { closeStep } from "./calls/steps.js";
-import { begin, track } from "./calls/track.js";
-import { adopt, readCurrentTurn, readUndone, startTurn, summarizeRecords } from "./calls/turns.js";
-import { previewUndo, revert } from "./calls/undo.js";
-import { readVersions, restore } from "./calls/versions.js";
+import { previewUndo, revert } from "./calls/undo/undo.js";
 import { type Checkout, findCheckoutRoot, openCheckout } from "./checkout/checkout.js";
 import { CommitGuardError } from "./error.js";
 import { isRecorded } from "./log/log.js";
@@ -220,8 +226,8 @@ export class GitCommitGuard {
   }
 
   /**
-   * Corrects an owner. The agent gets each file's presumed and unclaimed lines or, in a named file that has none, the
-   * person's. The person gets every agent's lines, and the unclaimed ones.
+   * Corrects an owner. The agent gets each file's presumed lines, or else its unclaimed ones, or else, in a named
+   * file, the person's. The person gets every agent's lines, and the unclaimed ones.
    */
   async assign(
     selection: Selection,

@@ -171,6 +171,7 @@ test("another agent's lines are that agent's, until all or adopt takes them in",
   const b = sceneIn(a.repo, { id: "other" });
   await a.agent("sed -i s/a/A/ f");
   await b.agent("sed -i s/A/B/ f");
+  expect(await a.guard.changes()).toMatchObject({ conflicts: ["f"], patch: "", hunks: [] });
   expect((await b.guard.changes()).conflictLines).toMatchObject([{ turn: 1, agent: "B\n", person: "A\n" }]);
   expect([await b.guard.personsWork({ all: true }), (await b.guard.changes({ all: true })).paths]).toEqual([
     [],

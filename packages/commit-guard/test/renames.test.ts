@@ -69,3 +69,13 @@ test.each([
   expect(await s.guard.undo()).toEqual({ status: "done", paths, skipped: [] });
   expect([s.repo.status(), s.repo.read("untracked").length]).toEqual([["?? untracked"], 6000]);
 });
+
+test("an edit that is redone without the later rename is the agent's", async () => {
+  const s = scene({ f: BASE });
+  await s.agent("echo added >> f");
+  await s.guard.checkpoint();
+  await s.agent("git mv f g");
+  await s.guard.undo({ turns: [1, 2] });
+  await s.guard.redo({ turns: [1] });
+  expect([await s.commit(), s.inHead("f")]).toEqual([["f"], `${BASE}added\n`]);
+});

@@ -86,3 +86,13 @@ test("the agent's line keeps its place when the person stages all of theirs", as
   await s.commit();
   expect(s.inIndex("f")).toBe(both);
 });
+
+test("the person's staged function stays whole beside one that the agent deleted", async () => {
+  const s = scene({ f: a + b });
+  s.repo.write({ f: ok("mine") + a + b });
+  await s.tool({ f: ok("added") + ok("mine") + b });
+  s.repo.git("add", "f");
+  s.repo.write({ f: ok("added") + ok("mine", call("edited")) + b });
+  await s.commit();
+  expect(s.inIndex("f")).toBe(ok("added") + ok("mine") + b);
+});

@@ -113,3 +113,27 @@ test("a stash that was not applied takes no deletion or mode from the agent", as
   await s.agent("chmod +x f; rm gone");
   expect(await s.commit()).toEqual(["f", "gone"]);
 });
+
+test("a conflict outlasts the agent's own stash and pop, and each line keeps its turn", async () => {
+  const s = scene({ f: BASE });
+  s.repo.sh("sed -i s/a/mine/ f");
+  await s.agent("sed -i 's/mine/both/; s/h/agent/' f");
+  await s.guard.checkpoint();
+  for (const step of ["git stash -q", "git stash pop -q"]) await s.agent(step);
+  expect(await s.guard.changes()).toMatchObject({ conflicts: ["f"], hunks: [{ turns: [1] }] });
+});
+
+test.each(["person", "agent"])(
+  "owners survive when the %s pops the stash and formats in one go",
+  async (by) => {
+    const s = scene({ "f.js": BASE });
+    s.repo.sh("sed -i '1a mine(first,1)' f.js");
+    await s.agent("sed -i '$a added(second,2)' f.js");
+    s.repo.git("stash");
+    await s.agent("true");
+    const command = "git stash pop -q; sed -i 's/(/(\\n  /; s/,/, /' f.js";
+    await (by === "person" ? s.repo.sh(command) : s.agent(command));
+    await s.commit();
+    expect(s.inHead("f.js")).toBe(`${BASE}added(\n  second, 2)\n`);
+  },
+);

@@ -17,13 +17,14 @@ test("undo leaves the lines that a step popped, and puts the stash entry back", 
   expect(await s.guard.undo()).toEqual({ status: "nothing" });
 });
 
-test("an entry deep in the stash is the person's too, and one that a step drops comes back", async () => {
+test("an entry deep in the stash is the person's too, and one that a step drops comes back in its place", async () => {
   const s = scene({ f: BASE, g: "g\n" });
   s.repo.sh("sed -i s/a/mine/ f; git stash -q; for n in $(seq 11); do echo $n > g; git stash -q; done");
-  await s.agent("git stash apply -q 'stash@{11}'; git stash drop -q");
+  const list = s.repo.git("stash", "list", "--format=%H %gs");
+  await s.agent("git stash apply -q 'stash@{11}'; git stash drop -q 'stash@{2}'");
   expect(await s.guard.commit("m")).toEqual({ status: "nothing" });
   expect(await s.guard.undo()).toEqual({ status: "done", paths: [], skipped: [] });
-  expect(s.repo.git("show", "stash:g")).toBe("11\n");
+  expect(s.repo.git("stash", "list", "--format=%H %gs")).toBe(list);
 });
 
 test("a step that rewrites a line which it has just popped is a conflict, and its undo gives the line back", async () => {
@@ -198,4 +199,23 @@ test("a question changes no later answer, and logs nothing", async () => {
     guard.versions("f"),
   ]);
   expect(s.repo.read(".git/handrail/commit-guard/log.jsonl")).toBe(log);
+});
+
+test("a hidden file that a step deletes comes back with the person's secret", async () => {
+  const s = scene({ conf: "password=\n" });
+  s.repo.sh("git update-index --skip-worktree conf; echo password=mine > conf");
+  await s.agent("rm conf");
+  await s.guard.undo();
+  expect(s.repo.read("conf")).toBe("password=mine\n");
+});
+
+test("what the person stages during an edit stays staged", async () => {
+  const s = scene({ f: BASE });
+  s.repo.sh("sed -i s/a/P/ f");
+  await s.guard.track(() => s.repo.sh("git add f; sed -i s/h/A/ f"), {
+    writes: { kind: "only", paths: ["f"] },
+    command: "sed -i s/h/A/ f",
+  });
+  await s.guard.undo();
+  expect(s.repo.status()).toEqual(["M  f"]);
 });

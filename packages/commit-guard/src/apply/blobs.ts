@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { GitObject } from "@handrail/git-runner";
-import type { Content } from "../attribute/content.js";
+import type { Content } from "../attribute/weave/content.js";
 import { askGit, type Checkout } from "../checkout/checkout.js";
 import { inspect, mapFiles } from "../checkout/files.js";
 import { onDisk, quotePath } from "../checkout/paths.js";

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { PrivateIndex, type TreeChange } from "@handrail/git-runner";
 import { type Config, isOn } from "@handrail/worktree-merge";
-import type { Content } from "../attribute/content.js";
-import type { Plan, PlannedFile } from "../calls/plan-commit.js";
+import type { Content } from "../attribute/weave/content.js";
 import { askGit, type Checkout } from "../checkout/checkout.js";
 import { mapFiles } from "../checkout/files.js";
 import { emptyTree, sameObject } from "../checkout/objects.js";
 import { readHidden } from "../observe/index-file.js";
+import type { Plan, PlannedFile } from "../plan/plans.js";
 import { writeBlobs } from "./blobs.js";
 import type { Hooks } from "./hooks.js";
 import type { CommittedFile } from "./journal.js";

@@ -3,12 +3,15 @@ import { join } from "node:path";
 import { whenFree } from "@handrail/basics";
 import { decodePath, encodePath, findBlobs, GitError, type IndexEntry } from "@handrail/git-runner";
 import { writeAllOrNothing } from "@handrail/worktree-merge";
-import type { Move, Reversal, Write } from "../calls/plan-undo.js";
+import type { Dropped } from "../attribute/timeline/events.js";
 import type { Checkout } from "../checkout/checkout.js";
 import { inspect, mapFiles } from "../checkout/files.js";
+import { resolveCommit } from "../checkout/objects.js";
 import { onDisk, parentOf, parentsOf } from "../checkout/paths.js";
 import type { Log } from "../log/log.js";
 import { readHidden } from "../observe/index-file.js";
+import { readStashes } from "../observe/stash.js";
+import type { Move, Reversal, Write } from "../plan/plans.js";
 import { setEntries, setFlags } from "./real-index.js";
 import { waitForIndex } from "./refusal.js";
 
@@ -78,6 +81,20 @@ export async function restoreAround(
       staged.map(({ path, object }) => ({ path, flags: object ? hidden?.get(path)?.flags : [] })),
     );
   }
-  for (const { sha, message } of stashes)
-    await git(["stash", "store", "-q", "-m", message, sha], { onParentDeath: "finish" });
+  for (const stash of stashes) await putBack(checkout, stash);
+}
+
+/** Git stores an entry only on top, so each newer one is stored again above it, and only then dropped from below. */
+async function putBack(checkout: Checkout, entry: Dropped): Promise<void> {
+  const run = (...args: string[]): Promise<Buffer> =>
+    checkout.git(["stash", ...args], { onParentDeath: "finish" });
+  const stashes = await readStashes(checkout);
+  const place = stashes.findIndex(({ sha }) => entry.below.includes(sha));
+  const newer = place < 0 ? stashes : stashes.slice(0, place);
+  await run("store", "-q", "-m", entry.message, entry.sha);
+  for (const { sha, message } of newer.toReversed()) {
+    await run("store", "-q", "-m", message, sha);
+    const copy = `stash@{${newer.length + 1}}`;
+    if ((await resolveCommit(checkout, copy)) === sha) await run("drop", "-q", copy);
+  }
 }

@@ -1,20 +1,11 @@
 import type { Assigned, Entry } from "../log/entry.js";
-import {
-  type Author,
-  before,
-  differs,
-  inEffect,
-  MISSING,
-  newSplice,
-  overwrittenBy,
-  ownerOf,
-  PRESENT,
-  type Splice,
-} from "./line.js";
+import type { Author } from "./author.js";
 import { reachOf, stepsOf } from "./select.js";
-import { allLines, type Weave } from "./weave.js";
+import { before, differs, inEffect, MISSING, newSplice, PRESENT, type Splice } from "./weave/line.js";
+import { overwrittenBy, ownerOf } from "./weave/owner.js";
+import { allLines, type Weave } from "./weave/weave.js";
 
-/** Whose lines a correction takes. "doubtful": presumed or unclaimed. */
+/** Whose lines a correction takes.  */
 export type Source = Assigned["files"][number][1][number];
 
 /** Gives a file's uncommitted lines to another owner, and says whether there were any. */
@@ -26,9 +17,7 @@ export function reassign(
   const [isOfSteps, isInReach] = [stepsOf(selection), reachOf(weave, selection)];
   const isTaken = (owner: Author): boolean => {
     if (owner.kind === "person" || owner.kind === "nobody") return from.includes("person");
-    return (
-      isOfSteps(owner) && from.includes(owner.kind === "unclaimed" || owner.isPresumed ? "doubtful" : "agent")
-    );
+    return isOfSteps(owner) && from.includes(owner.isPresumed ? "presumed" : owner.kind);
   };
   const heirOf = (owner: Author): Author => {
     if (!to) return { kind: "person", claims: [], seq, at };

@@ -1,7 +1,11 @@
 import { diffLines, type Hunk, mergeLines } from "@handrail/worktree-merge";
 import { objectId } from "../checkout/objects.js";
-import { type Content, endsOpen, isText, joinLines, linesOf } from "./content.js";
-import { hasWords } from "./line.js";
+import { type Content, endsOpen, isText, joinLines, linesOf } from "./weave/content.js";
+import { roughGist } from "./weave/gist.js";
+import { hasWords } from "./weave/line.js";
+
+/** A shorter text turns up inside another by chance. */
+const MIN_GIST_LENGTH = 4;
 
 /** A file before and after a step, and a version of it from the stash or the index, with the one that that was made from. */
 export interface Fetching {
@@ -29,6 +33,14 @@ export function findFetched(fetching: Fetching): { content: Content | null; isSu
   return steps;
 }
 
+/** A formatter may have run since. */
+function holds(lines: string[], text: string): boolean {
+  const gist = roughGist(text);
+  const gists = lines.map(roughGist);
+  if (lines.includes(text) || (gist !== "" && gists.includes(gist))) return true;
+  return gist.length >= MIN_GIST_LENGTH && gists.join("").includes(gist);
+}
+
 function fetchedText({ disk, base, applied }: Fetching, parked: Content, next: Content): Content | undefined {
   const whole = { ...parked, mode: disk?.mode ?? parked.mode, path: next.path };
   if (!isText(parked) || !isText(next) || !isText(disk)) {
@@ -43,7 +55,7 @@ function fetchedText({ disk, base, applied }: Fetching, parked: Content, next: C
     const near = made.filter((hunk) => hunk.start <= end && hunk.end >= start);
     const fresh = lines.filter((text) => hasWords({ text }) && (merged || !committed.has(text)));
     const telling = fresh.length > 0 || !merged ? fresh : lines;
-    if (telling.length > 0) return telling.some((text) => near.some((hunk) => hunk.lines.includes(text)));
+    if (telling.length > 0) return telling.some((text) => near.some((hunk) => holds(hunk.lines, text)));
     return (
       merged !== null &&
       near.some((hunk) => hunk.start <= start && hunk.end >= end && (applied || hunk.lines.length === 0))

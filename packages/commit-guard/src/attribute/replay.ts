@@ -1,11 +1,12 @@
 import { versionOf } from "../log/version.js";
 import { reassign } from "./assign.js";
-import { type Content, linesOf, sameContent } from "./content.js";
-import { type Change, type FileEvent, type FileLog, isStep, type Named } from "./events.js";
-import { type Author, differs, hasWords, PERSON } from "./line.js";
+import { type Author, isStep, PERSON } from "./author.js";
 import { findFetched } from "./parked.js";
 import { takeBack } from "./take-back.js";
-import { cleanWeave, moveHead, type Weave, write } from "./weave.js";
+import type { Change, FileEvent, FileLog, Named } from "./timeline/events.js";
+import { type Content, linesOf, sameContent } from "./weave/content.js";
+import { differs, hasWords } from "./weave/line.js";
+import { cleanWeave, moveHead, type Weave, write } from "./weave/weave.js";
 
 /** Where contents come from. `tracked` is the file as git knew it then, which decides what the disk cannot. */
 export type Load = (version: Named, tracked?: Content | null) => Promise<Content | null>;
@@ -63,7 +64,7 @@ async function play(
   if (checkedOut && !keepsAnyDifference(weave, next)) write(weave, await load(checkedOut), author);
   if (head && !isOwnCommit) moveHead(weave, await load(head), person, next);
   if (merged) write(weave, await load(merged, weave.inHead), { ...person, kind: "nobody" });
-  for (const { base, object, applied, isStaged } of parked) {
+  for (const { base, object, applied, isStaged, isAgents } of parked) {
     const [from, to] = [await load(versionOf(base)), await load(versionOf(object))];
     for (const { content, isSure } of findFetched({
       disk: weave.onDisk,
@@ -73,8 +74,9 @@ async function play(
       applied,
     })) {
       // Lines from the index stay there, so an undo may take them off the disk again.
-      if (isStaged) write(weave, content, author, person);
-      else write(weave, content, isSure ? person : { ...author, kind: "unclaimed" });
+      if (isStaged) write(weave, content, author, { owner: person, unstashes: true });
+      else if (isAgents) write(weave, content, author, { unstashes: true });
+      else write(weave, content, isSure || !isStep(author) ? person : { ...author, kind: "unclaimed" });
     }
   }
   const old = weave.onDisk;

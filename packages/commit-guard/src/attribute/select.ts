@@ -1,8 +1,10 @@
 import { digest } from "../checkout/checkout.js";
 import type { Chosen } from "../log/entry.js";
-import { isText } from "./content.js";
-import { type Author, differs, isGone, type Line, ownerOf, runsOf } from "./line.js";
-import { allLines, type Weave } from "./weave.js";
+import type { Author } from "./author.js";
+import { isText } from "./weave/content.js";
+import { differs, isGone, type Line, runsOf } from "./weave/line.js";
+import { ownerOf } from "./weave/owner.js";
+import { allLines, type Weave } from "./weave/weave.js";
 
 /** A test for the authors whose steps a selection takes in, be their changes the agent's or unclaimed. */
 export function stepsOf({ agents, turns }: Chosen): (author: Author) => boolean {
@@ -23,7 +25,7 @@ export interface Part {
 }
 
 /** The hunks of a file. One that is new, deleted or not text is a single hunk, and so are its mode and name. */
-export function partsOf(weave: Weave, isTaken: (line: Line) => boolean): Part[] {
+function partsOf(weave: Weave, isTaken: (line: Line) => boolean): Part[] {
   const isWhole = weave.kind.some(isTaken) || !isText(weave.onDisk);
   const groups = isWhole ? [allLines(weave)] : [[...weave.name, ...weave.executable]];
   for (const { start, end } of isWhole ? [] : runsOf(weave.lines)) groups.push(weave.lines.slice(start, end));

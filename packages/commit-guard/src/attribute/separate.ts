@@ -1,31 +1,19 @@
-import type { Conflict } from "../results.js";
-import { isText } from "./content.js";
+import type { Author } from "./author.js";
+import { type Clash, describe, groupsOf } from "./clash.js";
+import { isText } from "./weave/content.js";
 import {
-  type Author,
   before,
   differs,
   inEffect,
   isGone,
   type Line,
-  overwrittenBy,
-  ownerOf,
   type Removal,
   runsOf,
   type Splice,
   type State,
-  stands,
-} from "./line.js";
-import { allLines, FACET_NAMES, type Weave } from "./weave.js";
-
-/** Lines that cannot be given to one side. Without `lines`, it is the whole file. */
-export interface Clash {
-  kind: Conflict["kind"];
-  lines?: Line[];
-  /** The selected work's text there, the other side's, and who that is. */
-  ours: string[];
-  theirs: string[];
-  other?: Author;
-}
+} from "./weave/line.js";
+import { overwrittenBy, ownerOf, stands } from "./weave/owner.js";
+import { allLines, FACET_NAMES, type Weave } from "./weave/weave.js";
 
 /** The differences that are the selection's alone, and those that are partly. */
 export interface Separation {
@@ -47,10 +35,12 @@ export function separate(weave: Weave, isSelected: (owner: Author) => boolean): 
     for (const { start, end } of runsOf(weave[facet])) {
       const run = weave[facet].slice(start, end);
       const contested = findContested(run, sidesOf);
+      const groups = contested.size > 0 ? groupsOf(run, contested) : [];
+      for (const line of groups.flat()) contested.add(line);
       for (const line of run)
         if (differs(line) && !contested.has(line) && sidesOf(line.state) === OURS) taken.add(line);
       const isLines = facet === "lines" && (!weave.onDisk || isText(weave.onDisk));
-      for (const lines of contested.size > 0 ? groupsOf(run, contested) : [])
+      for (const lines of groups)
         clashes.push(isLines ? describe(lines, isSelected) : { kind: "file", ours: [], theirs: [] });
     }
   }
@@ -112,54 +102,6 @@ function findContested(run: Line[], sidesOf: (state: State) => number): Set<Line
       for (const each of removed) contested.add(each);
   }
   return contested;
-}
-
-/** Each stretch of contested lines, with the removed lines that it stands for and those that it overwrote. */
-export function groupsOf(run: Line[], contested: Set<Line>): Line[][] {
-  const groups: Line[][] = [];
-  let [group, waiting]: [Line[] | undefined, Line[]] = [undefined, []];
-  for (const line of run) {
-    if (contested.has(line)) {
-      group ??= [];
-      if (groups.at(-1) !== group) groups.push(group);
-      for (const each of [...waiting.splice(0), line]) {
-        group.push(each);
-        contested.add(each);
-      }
-    } else if (line.state.onDisk) [group, waiting] = [undefined, []];
-    else if (group && waiting.length === 0 && isGone(line)) group.push(line);
-    else waiting.push(line);
-  }
-  return groups;
-}
-
-/** Each side's text is its lines on disk, or else the last of its lines that were overwritten. */
-export function describe(lines: Line[], isSelected: (owner: Author) => boolean): Clash {
-  const written = lines.flatMap((line) => {
-    const state = inEffect(line.state);
-    const made = state.onDisk ? state : before(state);
-    return made.onDisk && (made.by || !line.inHead)
-      ? {
-          line,
-          owner: ownerOf(made),
-          lostAt: state.onDisk ? Number.POSITIVE_INFINITY : (state.by?.author.seq ?? 0),
-        }
-      : [];
-  });
-  const [ours, theirs] = [true, false].map((side) => {
-    const own = written.filter(({ owner }) => isSelected(owner) === side);
-    const last = own.reduce((most, { lostAt }) => Math.max(most, lostAt), 0);
-    return own.filter(({ lostAt }) => lostAt === last);
-  }) as [typeof written, typeof written];
-  const other =
-    theirs[0]?.owner ?? lines.map(({ state }) => ownerOf(state)).find((owner) => !isSelected(owner));
-  return {
-    kind: "lines",
-    lines,
-    ours: ours.map(({ line }) => line.text),
-    theirs: theirs.map(({ line }) => line.text),
-    other,
-  };
 }
 
 function findWholeClash(

@@ -1,9 +1,10 @@
 import { within } from "../checkout/paths.js";
 import type { Reverted } from "../log/entry.js";
-import { type Author, before, inEffect, type Line, newSplice, type Splice, type State } from "./line.js";
+import type { Author } from "./author.js";
+import { type Clash, describe, groupsOf } from "./clash.js";
 import { reachOf } from "./select.js";
-import { type Clash, describe, groupsOf } from "./separate.js";
-import { allLines, compose, FACET_NAMES, refresh, type Weave } from "./weave.js";
+import { before, inEffect, type Line, newSplice, type Splice, type State } from "./weave/line.js";
+import { allLines, compose, FACET_NAMES, refresh, type Weave } from "./weave/weave.js";
 
 /** What to undo or redo. There is an author for each turn. */
 export type Order = Pick<Reverted, "selection" | "include" | "undos"> & { authors: Author[] };

@@ -3,14 +3,13 @@ import { replay } from "../attribute/replay.js";
 import { selectedParts } from "../attribute/select.js";
 import type { Checkout } from "../checkout/checkout.js";
 import { mapFiles } from "../checkout/files.js";
-import { forCaller } from "../checkout/paths.js";
+import { forCaller, pathsOf } from "../checkout/paths.js";
 import type { Assigned } from "../log/entry.js";
 import type { AssignResult } from "../results.js";
-import { pathsOf } from "./changes.js";
-import { planCommit } from "./plan-commit.js";
+import { planCommit } from "./commit/plan.js";
+import { turnOf } from "./record/turns.js";
 import { choose, demandHeld, filesOf, type Resolved } from "./selection.js";
 import { openFiles, withSurvey } from "./survey.js";
-import { turnOf } from "./turns.js";
 
 /** Corrects the owner of uncommitted lines. */
 export function assign(
@@ -34,9 +33,11 @@ export function assign(
     const { turn, starts } = turnOf(log);
     const to = heir === "agent" ? { agent: checkout.id, turn } : undefined;
     const takesPersons = !doubtfulOnly && isWhole && selection.paths !== undefined;
+    // A claim takes the least doubtful lines that a file has, which are the ones that its caller was shown.
+    const claimable: Source[][] = [["presumed"], ["unclaimed"], ["person"]];
     const tries: Source[][] = to
-      ? [["doubtful"], ...(takesPersons ? [["person" as const]] : [])]
-      : [["doubtful", "agent"]];
+      ? claimable.slice(0, takesPersons ? 3 : 2)
+      : [["presumed", "unclaimed", "agent"]];
     const { conflicts } = to && takesPersons ? await planCommit(survey, { selection }) : { conflicts: [] };
     const copies = new Set(pathsOf(conflicts.filter(({ kind }) => kind === "copy")));
     const hunks: string[] = [];

@@ -1,5 +1,5 @@
 import { resolvePaths } from "../arguments.js";
-import type { Timeline, TurnLog } from "../attribute/events.js";
+import type { Timeline, TurnLog } from "../attribute/timeline/events.js";
 import type { Checkout } from "../checkout/checkout.js";
 import { forCaller, within } from "../checkout/paths.js";
 import { CommitGuardError } from "../error.js";

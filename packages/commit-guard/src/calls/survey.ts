@@ -1,7 +1,7 @@
 import { finishInterruptedCommits } from "../apply/journal.js";
-import type { FileLog, Timeline } from "../attribute/events.js";
-import { findExchanges, joinRenamed } from "../attribute/renames.js";
-import { readTimeline } from "../attribute/timeline.js";
+import type { FileLog, Timeline } from "../attribute/timeline/events.js";
+import { findExchanges, joinRenamed } from "../attribute/timeline/renames.js";
+import { readTimeline } from "../attribute/timeline/timeline.js";
 import type { Checkout } from "../checkout/checkout.js";
 import { within } from "../checkout/paths.js";
 import { findJoinedLocks } from "../lock/lock.js";

@@ -32,13 +32,13 @@ export async function mapFiles<T, R>(items: Iterable<T>, map: (item: T) => R | P
   const all = [...items];
   const queue = all.entries();
   const results: R[] = [];
-  let restedAt = performance.now();
+  let restedAt = Date.now();
   let rest: Promise<void> | undefined;
   const work = async (): Promise<void> => {
     for (const [index, item] of queue) {
-      if (performance.now() - restedAt > MAX_BUSY_MS) {
+      if (Date.now() - restedAt > MAX_BUSY_MS) {
         rest ??= setImmediate().then(() => {
-          [restedAt, rest] = [performance.now(), undefined];
+          [restedAt, rest] = [Date.now(), undefined];
         });
         await rest;
       }

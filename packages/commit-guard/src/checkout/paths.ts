@@ -77,3 +77,8 @@ export function quotePath(path: string): string {
   );
   return escaped === bytes ? path : `"${escaped}"`;
 }
+
+/** The path of each item. */
+export function pathsOf(items: readonly { path: string }[]): string[] {
+  return items.map(({ path }) => path);
+}

@@ -1,4 +1,4 @@
-import { readTimeline } from "../attribute/timeline.js";
+import { readTimeline } from "../attribute/timeline/timeline.js";
 import type { Entry } from "./entry.js";
 
 /**

@@ -137,7 +137,7 @@ export interface Reverted {
 export interface Assigned {
   type: "assigned";
   selection: Chosen;
-  files: [path: string, from: ("person" | "agent" | "doubtful")[]][];
+  files: [path: string, from: ("person" | "agent" | "presumed" | "unclaimed")[]][];
   /** Missing for the person. */
   to?: { agent: string; turn: number };
 }

@@ -47,11 +47,11 @@ export function writeEntries(state: string, entries: Entry[]): Promise<void> {
 }
 
 /** The fold of the whole log, or `undefined` if there is none. Reads only what this process has not seen. Needs no lock. */
-export async function readFold(state: string): Promise<Folded | undefined> {
+export async function readFold(state: string, known = remembered.get(state)): Promise<Folded | undefined> {
   const stats = await inspect(logIn(state).path);
   if (!stats?.size) return undefined;
   const stamp = `${stats.ino}:${stats.size}:${stats.ctimeNs}`;
-  let folded = remembered.get(state) ?? (await readStoredFold(state));
+  let folded = known ?? (await readStoredFold(state));
   if (folded?.stamp === stamp) return folded;
   let tail = folded && folded.end <= stats.size ? await read(state, folded.end) : null;
   if (!folded || !tail || tail.header.id !== folded.id) {

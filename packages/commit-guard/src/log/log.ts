@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { withLock } from "@handrail/durable-file";
 import type { Checkout } from "../checkout/checkout.js";
@@ -55,11 +56,14 @@ async function open<T>(checkout: Checkout, work: (log: Log) => Promise<T>): Prom
       if (facts.length === 0) return;
       if (!folded) await createLog(checkout, "always");
       await logIn(state).append(log.number(facts));
-      folded = await readFold(state);
+      folded = await readFold(state, folded);
       hasGrown = true;
     },
   };
-  const result = await work(log);
+  const result = await work(log).finally(async () => {
+    // Nothing would ever prune what a question has read in a checkout that is not recorded.
+    if (!folded) await rm(join(state, "contents"), { recursive: true, force: true });
+  });
   if (folded && hasGrown && isPruningDue(folded)) await log.append([await prune(checkout, folded.fold)]);
   if (folded && hasGrown) await storeFold(state, folded);
   return result;

@@ -1,8 +1,8 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { unlessMissing } from "@handrail/basics";
-import type { Timeline } from "../attribute/events.js";
-import { readTimeline } from "../attribute/timeline.js";
+import type { Timeline } from "../attribute/timeline/events.js";
+import { readTimeline } from "../attribute/timeline/timeline.js";
 import type { Checkout } from "../checkout/checkout.js";
 import { inspect, mapFiles } from "../checkout/files.js";
 import { compact } from "./compact.js";

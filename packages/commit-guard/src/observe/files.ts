@@ -56,7 +56,11 @@ export async function readFiles(
     [...hidden].filter(([path]) => isInView(path) && !dirty.has(path)),
     async ([path, { mode, id }]) => {
       const found = await reader.read(path);
-      const differs = found.disk.kind === "stored" && found.disk.id !== id;
+      // In a sparse checkout a hidden file is missing as a matter of course, unless it was there at the last look.
+      const differs =
+        found.disk.kind === "stored"
+          ? found.disk.id !== id
+          : fold.files.has(path) && found.disk.kind === "absent";
       if (differs) files.set(path, { ...found, head: { mode, id }, index: { mode, id } });
     },
   );

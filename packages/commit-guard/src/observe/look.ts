@@ -48,7 +48,7 @@ export async function lookWithGit(log: Log, view: View, clock: number): Promise<
     }),
   );
   const isDirty = (path: string): boolean => found.has(path) && !found.get(path)?.isUnlisted;
-  if (fold.steps.length > 0) await noteStashed(log, rewritten, { stashes, isDirty });
+  await noteStashed(log, rewritten, { stashes, isDirty });
   if (report.head !== null) await noteCheckouts(log, report.head, rewritten);
   // A step could drop a version that is only staged, and prune it in one go.
   await store.keepBlobs(

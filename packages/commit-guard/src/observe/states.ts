@@ -1,7 +1,7 @@
 import { tolerate } from "@handrail/basics";
 import { findBlobs } from "@handrail/git-runner";
 import { ABSENT, checkOut, type FileState } from "@handrail/worktree-merge";
-import type { Content } from "../attribute/content.js";
+import type { Content } from "../attribute/weave/content.js";
 import type { Log } from "../log/log.js";
 import { MODE, type Version } from "../log/version.js";
 

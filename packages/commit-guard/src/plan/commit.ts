@@ -1,20 +1,20 @@
-import { type Content, sameContent } from "../attribute/content.js";
+import type { Author } from "../attribute/author.js";
+import type { Clash } from "../attribute/clash.js";
+import { ownersOf, type Part, reachOf, selectedParts, stepsOf } from "../attribute/select.js";
+import { separate } from "../attribute/separate.js";
+import { type Content, sameContent } from "../attribute/weave/content.js";
 import {
-  type Author,
   before,
   differs,
   inEffect,
   isGone,
   isOn,
   type Line,
-  ownerOf,
-  PERSON,
   runsOf,
   type Side,
-} from "../attribute/line.js";
-import { ownersOf, type Part, reachOf, selectedParts, stepsOf } from "../attribute/select.js";
-import { type Clash, separate } from "../attribute/separate.js";
-import { allLines, compose, moveHead, type Weave } from "../attribute/weave.js";
+} from "../attribute/weave/line.js";
+import { ownerOf } from "../attribute/weave/owner.js";
+import { allLines, compose, takeStaged, type Weave } from "../attribute/weave/weave.js";
 import type { Chosen } from "../log/entry.js";
 
 /** What a commit takes of one file. Null stands for no file. */
@@ -90,7 +90,7 @@ export function planStaged(
     new Set(allLines(weave)),
     new Set(allLines(weave).filter(({ inHead }) => inHead)),
   ];
-  moveHead(weave, staged.content, PERSON);
+  const alreadyStaged = takeStaged(weave, staged.content);
   const isDraft = (line: Line): boolean => {
     if (!differs(line) || line.inHead === committed.has(line)) return false;
     if (!known.has(line) || line.state.onDisk) return staged.isAgents;
@@ -100,7 +100,10 @@ export function planStaged(
   const isDisplaced = runsOf(weave.lines).some(({ start, end }) => {
     const run = weave.lines.slice(start, end);
     const isOnlyStaged = (line: Line): boolean => line.inHead && !committed.has(line) && !changed.has(line);
-    return run.some(isOnlyStaged) && run.some((line) => taken.has(line) && isGone(line));
+    return (
+      run.some(isOnlyStaged) &&
+      run.some((line) => taken.has(line) && isGone(line) && !alreadyStaged.has(line))
+    );
   });
   return isDisplaced ? undefined : withLines(weave, changed);
 }

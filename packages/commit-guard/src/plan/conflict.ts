@@ -1,6 +1,6 @@
-import { OPAQUE } from "../attribute/content.js";
-import type { Clash } from "../attribute/separate.js";
-import type { Weave } from "../attribute/weave.js";
+import type { Clash } from "../attribute/clash.js";
+import { OPAQUE } from "../attribute/weave/content.js";
+import type { Weave } from "../attribute/weave/weave.js";
 import type { Conflict } from "../results.js";
 
 const MAX_QUOTED_CHARACTERS = 4000;

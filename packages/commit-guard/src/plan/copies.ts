@@ -1,8 +1,9 @@
 import { isBinary, type Original, type Suspect } from "@handrail/worktree-merge";
-import { type Content, isText, linesOf } from "../attribute/content.js";
-import { type FileLog, writesOf } from "../attribute/events.js";
-import { before, inEffect, isGone, type Line, ownerOf, type State } from "../attribute/line.js";
-import type { Weave } from "../attribute/weave.js";
+import { type FileLog, writesOf } from "../attribute/timeline/events.js";
+import { type Content, isText, linesOf } from "../attribute/weave/content.js";
+import { before, inEffect, isGone, type Line, type State } from "../attribute/weave/line.js";
+import { ownerOf } from "../attribute/weave/owner.js";
+import type { Weave } from "../attribute/weave/weave.js";
 import { contentKey, type Version } from "../log/version.js";
 
 /** A larger file is known as a copy only if it is one exactly. */

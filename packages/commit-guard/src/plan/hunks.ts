@@ -1,12 +1,18 @@
-import { isText } from "../attribute/content.js";
-import { type Line, ownerOf, textsOf } from "../attribute/line.js";
-import type { Weave } from "../attribute/weave.js";
+import { isText } from "../attribute/weave/content.js";
+import { type Line, textsOf } from "../attribute/weave/line.js";
+import { ownerOf } from "../attribute/weave/owner.js";
+import type { Weave } from "../attribute/weave/weave.js";
 import type { Hunk } from "../results.js";
 import { type Share, withLines } from "./commit.js";
 import { formatHunk, formatPatch } from "./patch.js";
 
 /** The parts of a share, as the caller gets them. */
-export function hunksOf(path: string, weave: Weave, { head, commit, parts }: Share): Hunk[] {
+export function hunksOf(
+  weave: Weave,
+  { head, commit, parts }: Share,
+  shown: (path: string) => string,
+): Hunk[] {
+  const path = shown(commit?.path ?? weave.path);
   const taken = new Set(parts.flatMap(({ lines }) => lines));
   const places = new Map<Line, { index: number; inHead: number; onDisk: number }>();
   let [inHead, onDisk] = [0, 0];
@@ -34,6 +40,8 @@ export function hunksOf(path: string, weave: Weave, { head, commit, parts }: Sha
       );
       patch = whole.slice(whole.includes("\n@@ ") ? whole.indexOf("\n@@ ") + 1 : whole.indexOf("\n") + 1);
     }
+    if (lines.some((line) => weave.name.includes(line)) && head?.path && commit?.path)
+      patch = `rename from ${shown(head.path)}\nrename to ${shown(commit.path)}\n${patch}`;
     const counted = (head === null || isText(head)) && (commit === null || isText(commit)) ? text : [];
     const added = counted.filter(({ state }) => state.onDisk).length;
     const turns = [...new Set(lines.flatMap(({ state }) => ownerOf(state).claims.map(({ turn }) => turn)))];

@@ -1,15 +1,8 @@
-import { type Content, isText } from "../attribute/content.js";
-import {
-  type Author,
-  before,
-  differs,
-  inEffect,
-  type Line,
-  ownerOf,
-  PERSON,
-  type State,
-} from "../attribute/line.js";
-import { allLines, moveHead, type Weave } from "../attribute/weave.js";
+import type { Author } from "../attribute/author.js";
+import { type Content, isText } from "../attribute/weave/content.js";
+import { before, differs, inEffect, type Line, type State } from "../attribute/weave/line.js";
+import { ownerOf } from "../attribute/weave/owner.js";
+import { allLines, takeStaged, type Weave } from "../attribute/weave/weave.js";
 import { groupBy } from "../checkout/files.js";
 import type { BlameRange, Owner, Share } from "../results.js";
 
@@ -84,7 +77,7 @@ export function sharesOf(owners: Author[]): Share[] {
 /** The owners of what is staged. Lines that were never on disk are the stager's. It uses the weave up. */
 export function stagedOwners(weave: Weave, staged: Content | null, stager: Author): Author[] {
   const committed = new Set(allLines(weave).filter(({ inHead }) => inHead));
-  moveHead(weave, staged, PERSON);
+  takeStaged(weave, staged);
   const ownerIn = ({ inHead, state }: Line): Author => {
     const made = inHead === state.onDisk ? state : before(inEffect(state));
     return made.onDisk === inHead && (made !== state || inHead === state.onDisk) ? ownerOf(made) : stager;

@@ -1,5 +1,5 @@
 import { diffLines, type Hunk, isBinary, splitLines } from "@handrail/worktree-merge";
-import type { Content } from "../attribute/content.js";
+import type { Content } from "../attribute/weave/content.js";
 import { quotePath } from "../checkout/paths.js";
 
 const CONTEXT = 3;

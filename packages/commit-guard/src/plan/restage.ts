@@ -1,6 +1,6 @@
 import type { GitObject } from "@handrail/git-runner";
-import { type FileLog, isStagedByAgent, type Staging, writesOf } from "../attribute/events.js";
-import type { Author } from "../attribute/line.js";
+import type { Author } from "../attribute/author.js";
+import { type FileLog, isStagedByAgent, type Staging, writesOf } from "../attribute/timeline/events.js";
 import { sameObject } from "../checkout/objects.js";
 import { type Version, versionOf } from "../log/version.js";
 

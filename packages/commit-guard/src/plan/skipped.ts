@@ -1,5 +1,5 @@
-import { type FileLog, type Timeline, writesOf } from "../attribute/events.js";
-import type { Author } from "../attribute/line.js";
+import type { Author } from "../attribute/author.js";
+import { type FileLog, type Timeline, writesOf } from "../attribute/timeline/events.js";
 import type { Skip } from "../results.js";
 
 const NESTED = "It is a submodule or a repository of its own. Commit inside it.";
@@ -24,7 +24,8 @@ export function findSkipped(
       return around.has(path) || isEdited(file) ? [{ path, reason: NESTED }] : [];
     const mode = now.index?.mode;
     const staging = stagings.findLast(({ from, to }) => from?.mode !== to?.mode);
-    if (!staging || !isOfSteps(staging.author) || !("mode" in now.disk) || mode === now.head?.mode) return [];
+    if (!staging?.from || !isOfSteps(staging.author) || !("mode" in now.disk) || mode === now.head?.mode)
+      return [];
     // Where git does not trust the disk's modes, the staged one is the working file's too.
     const isOnDisk = mode !== undefined && (mode === now.disk.mode || mode === modes.get(path));
     return isOnDisk || (!mode && staging.heads[0]?.id !== staging.heads[1]?.id)

@@ -1,4 +1,5 @@
-import type { Timeline, TurnLog, Undo } from "../attribute/events.js";
+import type { Timeline, TurnLog, Undo } from "../attribute/timeline/events.js";
+import type { Reversal } from "./plans.js";
 
 /** The undos of a turn that no redo has taken back, in order. */
 export function standingUndos({ undos }: Timeline, turn: number): Undo[] {
@@ -42,4 +43,14 @@ export function chooseRedo(
     turns: [...chosen].sort((a, b) => a - b),
     undos: [...new Set(undos.map(({ undo }) => undo.entry.seq))],
   };
+}
+
+/** The turns of a reversal, in order. */
+export function turnsIn({ order }: Reversal): number[] {
+  return order.authors.map(({ claims }) => claims[0]?.turn ?? 0);
+}
+
+/** Whether a reversal does and reports nothing. */
+export function isEmpty({ writes, moves, staged, stashes, conflicts, skipped }: Reversal): boolean {
+  return [writes, moves, staged, stashes, conflicts, skipped].every((list) => list.length === 0);
 }

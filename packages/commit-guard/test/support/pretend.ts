@@ -1,10 +1,10 @@
-import type { Content } from "../../src/attribute/content.js";
-import type { FileLog } from "../../src/attribute/events.js";
-import { findExchanges, joinRenamed } from "../../src/attribute/renames.js";
 import { replay } from "../../src/attribute/replay.js";
 import { takeBack } from "../../src/attribute/take-back.js";
-import { readTimeline } from "../../src/attribute/timeline.js";
-import type { Weave } from "../../src/attribute/weave.js";
+import type { FileLog } from "../../src/attribute/timeline/events.js";
+import { findExchanges, joinRenamed } from "../../src/attribute/timeline/renames.js";
+import { readTimeline } from "../../src/attribute/timeline/timeline.js";
+import type { Content } from "../../src/attribute/weave/content.js";
+import type { Weave } from "../../src/attribute/weave/weave.js";
 import { objectId } from "../../src/checkout/objects.js";
 import type { Chosen, Entry, Fact, Seen } from "../../src/log/entry.js";
 import { NO_FILE, type Version } from "../../src/log/version.js";

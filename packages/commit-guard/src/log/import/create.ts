@@ -6,8 +6,9 @@ import type { Checkout } from "../../checkout/checkout.js";
 import { compareCommits } from "../../checkout/objects.js";
 import { writeEntries } from "../file.js";
 import { readJson, writeJson } from "../json.js";
-import { convert, type Trees } from "./convert.js";
+import { convert } from "./convert.js";
 import type { AgentRecord, OpenStep } from "./released.js";
+import type { Trees } from "./writer.js";
 
 /** The first version reads this file before any other, and refuses a higher number. Its pruning would empty the store. */
 const TOO_NEW = `${JSON.stringify({ version: 2, format: "commit-guard/steps", data: {} })}\n`;
