@@ -169,3 +169,15 @@ test("a bad argument is named", async () => {
   await expect(tools.check({ command: "ls", paths: [] })).rejects.toThrow(/either a command or paths/);
   await expect(tools.run({}, undefined as never)).rejects.toThrow(/^action must be/);
 });
+
+test.each([
+  ["node make.js", "npm run dev", { paths: [], unclaimed: ["a.txt", "server.log"] }],
+  ["node make.js > a.txt", "npm run dev", { paths: ["a.txt"], unclaimed: ["server.log"] }],
+  ["node make.js", "date >> server.log", { paths: ["a.txt"], unclaimed: [] }],
+  ["git stash pop", "npm run dev", { presumed: [{ path: "a.txt" }, { path: "server.log" }] }],
+])("who wrote what during `%s`, beside `%s`", async (command, server, changes) => {
+  const repo = project();
+  const write = () => repo.write({ "a.txt": "made\n", "server.log": "GET /\n" });
+  await hook(repo).run({ command }, write, { alongside: [server] });
+  expect(await (await record(repo)).changes()).toMatchObject(changes);
+});

@@ -61,9 +61,23 @@ export async function stepFor(
   return writes.paths.some(reaches) ? { writes, command } : undefined;
 }
 
-/** A step that is told what the agent's background commands are known to write meanwhile. */
+/**
+ * A step that is told what the agent's background commands are known to write meanwhile. Beside one that may write
+ * more, nobody knows who changed a file that the command does not name, just as during a check.
+ */
 export async function besides(step: Step, commands: readonly string[], settings: Settings): Promise<Step> {
   if (!step.writes || commands.length === 0) return step;
   const others = await Promise.all(commands.map((command) => writesOf({ command }, settings, {})));
-  return { ...step, alongside: { paths: others.flatMap((writes) => writes?.paths ?? []) } };
+  const alongside = { paths: others.flatMap((writes) => writes?.paths ?? []) };
+  const isMixedUp =
+    step.writes.kind === "anything" &&
+    others.some((writes) => writes?.kind !== "only") &&
+    !(await movesWork(step.command ?? "", settings));
+  return { ...step, alongside, ...(isMixedUp && { writes: { ...step.writes, kind: "check" } }) };
+}
+
+/** Whether a command commits, stashes or discards. That has to stay in its turn, for undo to take it back. */
+async function movesWork(command: string, { cwd, env }: Settings): Promise<boolean> {
+  const { commandEffects } = await import("@handrail/checkout-guard");
+  return (await commandEffects(command, { cwd, env, suspects: [cwd] })).some((effect) => "folder" in effect);
 }
