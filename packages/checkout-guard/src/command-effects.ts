@@ -10,6 +10,7 @@ import { hasAny, parseOptions } from "./model/options.js";
 import type { Sighting } from "./model/scope.js";
 import { initialState } from "./model/state.js";
 import { isExact, UNKNOWN } from "./model/text.js";
+import type { Trail } from "./model/trail.js";
 import { findSuspects } from "./verdict/suspects.js";
 import type { Evidence } from "./verdict/targets.js";
 
@@ -39,12 +40,12 @@ function placed(
   effect: GitEffect,
   { folder, exact, indexOnly }: Place,
   operation: string,
-  sure: boolean,
+  { forked, delayed }: Pick<Trail, "forked" | "delayed">,
 ): CommandEffect {
   const own =
     indexOnly && effect.type === "discard" ? { ...effect, unstaged: false, source: undefined } : effect;
   const widened = !exact && "pathspecs" in own ? { ...own, pathspecs: [] } : own;
-  return { ...widened, operation, folder: toSystem(folder), certain: sure && exact };
+  return { ...widened, operation, folder: toSystem(folder), certain: !forked && exact, delayed };
 }
 
 async function ofGit(
@@ -67,9 +68,11 @@ async function ofGit(
     effects.push({ type: "commit", index: true, amend: false });
   const found: CommandEffect[] = [];
   for (const place of places) {
-    found.push(...effects.map((effect) => placed(effect, place, operationOf(call), !evidence.trail.forked)));
+    found.push(...effects.map((effect) => placed(effect, place, operationOf(call), evidence.trail)));
     const inner = resetsSubmodules ? await submodulePlaces(place.folder, evidence.disk) : [];
-    found.push(...inner.map((each) => placed(EVERYTHING, each, `git ${verb}`, false)));
+    found.push(
+      ...inner.map((each) => placed(EVERYTHING, each, `git ${verb}`, { ...evidence.trail, forked: true })),
+    );
   }
   return found;
 }

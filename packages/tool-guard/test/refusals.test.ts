@@ -39,7 +39,7 @@ test.each([
   ["git checkout .", "discard mine.txt"],
   ["cd src && git checkout ..", "discard mine.txt"],
   ['cd "$(pick)" && git checkout other', "allowed"],
-  ['cd "$(pick)" && git checkout .', "discard mine.txt"],
+  ['cd "$(ls -t)" && git checkout .', "discard mine.txt"],
   ['git --work-tree="$(mktemp -d)" checkout other -- .', "allowed"],
   ["git checkout mine.txt", "discard mine.txt"],
   ["git checkout HEAD '*.txt'", "discard mine.txt"],
@@ -53,7 +53,7 @@ test.each([
   ["git clean -fd -e notes.txt", "discard drafts/a.md"],
   ["git reset --hard && git clean -fd", "discard drafts/a.md mine.txt notes.txt"],
   ["git stash && git reset --hard && git stash pop", "allowed"],
-  ["maybe && git stash; git reset --hard", "discard mine.txt"],
+  ["grep -q x $(ls -t) && git stash; git reset --hard", "discard mine.txt"],
   ["git checkout -- src/app.js", "allowed"],
   ["cd src && git restore . && git clean -fd", "allowed"],
   ["git clean -f new.txt; git clean -nd", "allowed"],
@@ -84,6 +84,29 @@ test.each([
   ["rm -f .git/index.lock .git/hooks/pre-commit; rm -rf src; find . -name '*.js' -delete", "allowed"],
 ])("what undo cannot bring back: %s", async (command, verdict) => {
   expect(await agent.verdict(command)).toBe(verdict);
+});
+
+test.each([
+  ["npm test && git commit -m x src/app.js", "commit"],
+  ["pytest; git add new.txt && git commit -m x", "commit"],
+  ["sleep 5; cd src && git add . && git commit -m x", "commit"],
+  ["sh missing.sh && git add new.txt && git commit -m x", "commit"],
+  ["npm test && git commit -am x", "commit mine.txt"],
+  ["make || git checkout -- src/app.js", "irreversible"],
+  ["cargo test || git reset --hard", "irreversible"],
+  ["npx tsc; git clean -fd src", "irreversible"],
+  ["git add new.txt && npm test && git commit -m x", "allowed"],
+  ["git add new.txt && git commit -m x && npm test", "allowed"],
+  ["sed -i s/a/b/ new.txt && cat new.txt | grep b && git add new.txt && git commit -m x", "allowed"],
+  ["npm ci && git checkout elsewhere && git add -A", "allowed"],
+  ["git stash && npm test; git stash pop", "allowed"],
+])("after a wait in which the person may save: %s", async (command, verdict) => {
+  expect(await agent.verdict(command)).toBe(verdict);
+});
+
+test("nobody saves in a run's worktree", async () => {
+  const run = agentIn(repo.dir, { id: agent.tools.id, inRun: true });
+  expect(await run.verdict("npm test && git commit -m x src/app.js")).toBe("allowed");
 });
 
 test("a refused commit is told both ways on, and nothing runs", async () => {

@@ -37,6 +37,8 @@ export type CommandEffect = {
       folder: string;
       /** The command is sure to get this far, and the folder is known. */
       certain: boolean;
+      /** It follows a program that may take long, such as the tests, so it may find files that are saved meanwhile. */
+      delayed: boolean;
     })
   /** Removes a file or folder that exists now, or moves it away. */
   | { type: "remove"; path: string }

@@ -15,6 +15,8 @@ export class Trail {
   readonly newBranches = new Set<string>();
   /** Something has ended in a way that we cannot tell, so what follows may or may not run. */
   forked = false;
+  /** A program has run that may take long, such as the tests. */
+  delayed = false;
   /** The answer is known, so the walk unwinds. */
   settled = false;
   #steps = 0;

@@ -1,6 +1,6 @@
 import type { Program, Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
-import { noteProgram } from "../writes/programs.js";
+import { isBrief, noteProgram } from "../writes/programs.js";
 import { forgetContents } from "../writes/targets.js";
 import { FILE_PROGRAMS } from "./files.js";
 import { FILTER_PROGRAMS } from "./filters.js";
@@ -29,6 +29,7 @@ export async function runLeaf(
   own = false,
 ): Promise<State[]> {
   const model = LEAVES.get(name);
+  scope.trail.delayed ||= own || !(model || isBrief(name));
   if (!scope.writes) return model ? model(args, state, scope) : runUnmodelled(name, state, scope);
   const written = await noteProgram(name, args, state, scope, own);
   const outcomes = await (model ? model(args, state, scope) : runUnmodelled(name, state, scope));

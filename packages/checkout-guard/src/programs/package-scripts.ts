@@ -100,6 +100,7 @@ export function packageManager(manager: string, otherwise: Program): Program {
       widen(checks ? "check" : "anything", state, scope);
     } else if (manager !== "npm" && isChecker(name)) await inChild(script, state, scope);
     else return otherwise(args, state, scope);
+    scope.trail.delayed = true;
     return runOpaque(state, scope);
   };
 }

@@ -23,6 +23,7 @@ async function loadScript(path: string, state: State, scope: Scope): Promise<str
 async function runUnread(args: readonly string[], state: State, scope: Scope): Promise<State[]> {
   if (scope.writes) await noteNamed(args, state, scope);
   widen("anything", state, scope);
+  scope.trail.delayed = true;
   return runOpaque(state, scope);
 }
 

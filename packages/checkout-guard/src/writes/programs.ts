@@ -21,6 +21,13 @@ const TOOLCHAIN = /^(npx|python[\d.]*|uv|poetry|java|bundle|composer|bash|zsh)$/
 const FORMATTER =
   /^(prettier|biome|eslint|black|isort|ruff|gofmt|goimports|rustfmt|rubocop|clang-format|shfmt)$/;
 
+/** Whether a program is over at once, as the readers and the file tools are. */
+export function isBrief(name: string): boolean {
+  return (
+    (READ_ONLY.has(name) || RULES.has(name)) && !isChecker(name) && !/^(sleep|wait|curl|wget)$/.test(name)
+  );
+}
+
 function asksAboutItself(name: string, [only = "", ...rest]: readonly string[]): boolean {
   if (rest.length > 0) return false;
   if (only === "-v") return /^(node|npm|pnpm|yarn|ruby|php|tsc)$/.test(name);

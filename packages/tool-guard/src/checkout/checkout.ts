@@ -41,6 +41,11 @@ export class Checkout implements CheckoutFolders {
     }));
   }
 
+  /** Whether pathspecs match a tracked file. */
+  async tracks(folder: string, pathspecs: readonly string[]): Promise<boolean> {
+    return (await this.#match(["ls-files", "-z"], folder, pathspecs)).length > 0;
+  }
+
   /** The changed files that `assume-unchanged` hides from `git status`, but not from a reset. */
   async hidden(folder: string, pathspecs: readonly string[]): Promise<DirtyFile[]> {
     const lines = await this.#match(["ls-files", "-z", "-v", "--stage", "--full-name"], folder, pathspecs);

@@ -57,9 +57,14 @@ export class Surroundings {
   /** Whether the agent works in a background run's worktree of the same repository. */
   async sharesStashWithRun({ commonDir }: Checkout): Promise<boolean> {
     const own = await this.checkoutAt(this.workspace);
-    if (own?.commonDir !== commonDir) return false;
+    return own?.commonDir === commonDir && this.isRuns(own);
+  }
+
+  /** Whether this is the worktree of the background run that the agent works for. No person edits there. */
+  async isRuns(checkout: Checkout): Promise<boolean> {
+    if (!(await this.isOwn(checkout))) return false;
     const { inRun, env = process.env } = this.settings;
-    if (inRun !== undefined || own.gitDir === commonDir) return inRun ?? false;
-    return Boolean(env.HANDRAIL_RUN) || isInside(await realPath(stateFolder()), own.root);
+    if (inRun !== undefined || checkout.gitDir === checkout.commonDir) return inRun ?? false;
+    return Boolean(env.HANDRAIL_RUN) || isInside(await realPath(stateFolder()), checkout.root);
   }
 }

@@ -5,6 +5,8 @@ import type { Harm } from "./harm.js";
 const REASONS: Record<Harm["type"], Refusal["reason"]> = {
   commit: "commit",
   amend: "commit",
+  "delayed-commit": "commit",
+  "delayed-discard": "irreversible",
   discard: "discard",
   "discard-for-good": "irreversible",
   "clean-ignored": "irreversible",
@@ -38,6 +40,16 @@ function explain(harm: Harm, files: string, advice: Required<Advice>): [stake: s
         "would rewrite a commit that is not yours",
         `Make a new commit instead: use ${advice.commit}.`,
         ASK,
+      ];
+    case "delayed-commit":
+      return [
+        "would take along whatever the person saves while the earlier part of this command runs",
+        `Run that part by itself first. Then commit in a second command, or use ${advice.commit}.`,
+      ];
+    case "delayed-discard":
+      return [
+        "would discard whatever the person saves while the earlier part of this command runs, and undo could not bring it back",
+        `Run that part by itself first, and \`${shown(harm.operation)}\` in a second command.`,
       ];
     case "discard":
     case "discard-for-good":

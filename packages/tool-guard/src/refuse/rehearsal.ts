@@ -18,6 +18,8 @@ export class Rehearsal {
   #head: "agent" | "unknown" | undefined;
   /** The revisions that the command has reset to, keeping the later changes. To commit after that is to amend. */
   readonly #resets: string[] = [];
+  /** The command has staged files as they are after a wait, and not as they are now. */
+  #hasStagedLate = false;
 
   constructor(work: PersonsWork) {
     this.#work = work;
@@ -29,12 +31,17 @@ export class Rehearsal {
     if (await this.#work.around.isScratch(this.#work.checkout)) return undefined;
     switch (effect.type) {
       case "commit":
-        return this.#commit(effect);
+        return (await this.#commit(effect)) ?? this.#harmOfDelay(effect);
       case "discard":
-        return this.#discard(effect);
-      case "clean":
-        return harmOfClean(effect, this.#work);
+      case "clean": {
+        const harm = await (effect.type === "clean"
+          ? harmOfClean(effect, this.#work)
+          : this.#discard(effect));
+        // The person can agree to lose the work that is there now, but not what they have yet to save.
+        return harm && harm.type !== "discard" ? harm : ((await this.#harmOfDelay(effect)) ?? harm);
+      }
       case "stage":
+        this.#hasStagedLate ||= effect.delayed;
         this.#staged.push(...(await this.#added(effect)));
         return undefined;
       case "copy":
@@ -45,6 +52,20 @@ export class Rehearsal {
         if (effect.backTo) this.#resets.push(effect.backTo);
         return undefined;
     }
+  }
+
+  /** No look at the checkout can clear an effect that takes files as they are after a wait. */
+  async #harmOfDelay(effect: Effect<"commit" | "discard" | "clean">): Promise<Harm | undefined> {
+    const { checkout, around } = this.#work;
+    const { type, operation, folder, delayed } = effect;
+    if (!delayed || (await around.isRuns(checkout))) return undefined;
+    if (type === "commit") {
+      const readsFiles = effect.pathspecs !== undefined || (effect.index && this.#hasStagedLate);
+      return readsFiles ? { type: "delayed-commit", operation, paths: [] } : undefined;
+    }
+    const writesFiles =
+      type === "clean" || (effect.unstaged && (await checkout.tracks(folder, effect.pathspecs)));
+    return writesFiles ? { type: "delayed-discard", operation, paths: [] } : undefined;
   }
 
   async #added({ folder, pathspecs, untracked, ignored }: Effect<"stage">): Promise<Work[]> {
