@@ -5,12 +5,14 @@ import type { CommandEffect, EffectOptions, GitEffect } from "./effects/types.js
 import { effectsOf, type Facts } from "./effects/verbs.js";
 import { isBranch } from "./git/branches.js";
 import { type GitCall, pathVariable } from "./git/call.js";
+import { rewriteOptions } from "./git/verbs.js";
 import { inspect } from "./inspect.js";
 import { hasAny, parseOptions } from "./model/options.js";
 import type { Sighting } from "./model/scope.js";
 import { initialState } from "./model/state.js";
 import { isExact, UNKNOWN } from "./model/text.js";
 import type { Trail } from "./model/trail.js";
+import { destinations } from "./programs/files.js";
 import { findSuspects } from "./verdict/suspects.js";
 import type { Evidence } from "./verdict/targets.js";
 
@@ -92,12 +94,24 @@ async function ofFile(
     : [...copy, { type: "remove", operation, path: toSystem(source) }];
 }
 
+/** `git mv` takes a file's uncommitted work along to its new name. */
+async function carriedBy({ verb, args, state }: GitCall, evidence: Evidence): Promise<CommandEffect[]> {
+  const options = verb === "mv" ? rewriteOptions(verb, args) : undefined;
+  const found: CommandEffect[] = [];
+  for (const [source, destination] of options ? await destinations(options, state, evidence.disk) : [])
+    found.push(
+      ...(await ofFile({ operation: "cp", path: joinPath(state.cwd, source), destination }, evidence)),
+    );
+  return found;
+}
+
 async function effectsOfSighting(
   sighting: Sighting,
   suspects: readonly string[],
   evidence: Evidence,
 ): Promise<CommandEffect[]> {
-  if (sighting.kind === "git") return ofGit(sighting, suspects, evidence);
+  if (sighting.kind === "git")
+    return [...(await ofGit(sighting, suspects, evidence)), ...(await carriedBy(sighting, evidence))];
   if (sighting.kind === "file") return ofFile(sighting, evidence);
   if (sighting.kind === "remove") return sighting.forced ? ofFile(sighting, evidence) : [];
   if (sighting.kind !== "unreadable" && sighting.kind !== "limit") return [];

@@ -34,6 +34,8 @@ interface Given {
 export class Disk {
   /** A program that we do not model has run, so files may exist that we cannot see. */
   uncertain = false;
+  /** The command has turned on `dotglob`, so a wildcard matches hidden names too. */
+  globsHidden = false;
   /** No write may be missed, so a change that the command only perhaps makes is laid over the disk as doubtful. */
   readonly wary: boolean;
   readonly #top: Entry = { kind: "folder", source: "/" };

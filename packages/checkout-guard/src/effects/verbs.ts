@@ -90,7 +90,10 @@ function sequence(hard: boolean): Reading {
   return (args) => {
     const options = parseOptions(args, "m|message= X= s= continue abort skip");
     if (hasAny(options, "continue")) return [{ type: "commit", index: true, amend: false }];
-    if (!hasAny(options, "abort skip")) return [MOVE];
+    const stashed = options.operands.flatMap((revision) => stashNamedBy(revision).slice(0, 1));
+    if (stashed.length > 0 && !hasAny(options, "n no-commit squash"))
+      return [...stashed, { type: "commit", index: true, amend: false }];
+    if (!hasAny(options, "abort skip")) return [...stashed, MOVE];
     return [{ type: "discard", pathspecs: [], staged: true, unstaged: hard }, MOVE];
   };
 }

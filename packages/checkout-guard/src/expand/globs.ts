@@ -26,7 +26,8 @@ export async function expandGlob(pattern: string, cwd: string, disk: Disk): Prom
         continue;
       }
       for (const name of await disk.list(joinPath(cwd, path))) {
-        const matched = name.startsWith(".") && !segment.startsWith(".") ? false : matches(segment, name);
+        const isHidden = name.startsWith(".") && !segment.startsWith(".") && !disk.globsHidden;
+        const matched = isHidden ? false : matches(segment, name);
         if (matched === undefined || found.length > MAX_MATCHES) return vague;
         if (matched) found.push(path + name);
       }

@@ -24,7 +24,12 @@ export interface Action {
 export type Sighting =
   | Action
   | { kind: "git"; verb: string; args: readonly string[]; state: State }
-  | { kind: "file"; operation: "rm" | "find" | "mv" | "cp" | "ln"; path: string; destination?: string }
+  | {
+      kind: "file";
+      operation: "rm" | "find" | "rsync" | "mv" | "cp" | "ln";
+      path: string;
+      destination?: string;
+    }
   | { kind: "unreadable"; reason: string; text: string; cwd: string }
   | { kind: "limit"; reason: string };
 

@@ -137,6 +137,12 @@ const tee: Program = (args, state, { disk }) => {
   return ended(state, "ok", state.stdin);
 };
 
+const shopt: Program = (args, state, { disk }) => {
+  if (args.includes("dotglob") && args.some((arg) => /^-[su]$/.test(arg)))
+    disk.globsHidden = args.includes("-s");
+  return ended(state, "either");
+};
+
 /** The programs that make the folders, links and scripts that a later part of the command may use. */
 export const FILE_PROGRAMS: Record<string, Program> = {
   mkdir,
@@ -145,6 +151,8 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   rm,
   unlink: rm,
   rimraf: (args, state, scope) => rm(["-rf", ...args], state, scope),
+  trash: (args, state, scope) => rm(["-rf", ...args], state, scope),
+  shopt,
   rmdir,
   touch,
   tee,

@@ -7,11 +7,13 @@ import { FILTER_PROGRAMS } from "./filters.js";
 import { forgeClient, hub } from "./github.js";
 import { runUnmodelled } from "./opaque.js";
 import { PRINTERS } from "./printers.js";
+import { rsync } from "./rsync.js";
 
 /** The programs that we model and that run no other. What they write is in the tables of `writes/`. */
 export const LEAVES = new Map<string, Program>(
   Object.entries({
     hub,
+    rsync,
     gh: forgeClient("gh"),
     glab: forgeClient("glab"),
     ...PRINTERS,

@@ -4,7 +4,7 @@ import { setOf } from "../model/text.js";
 import { READ_ONLY } from "../writes/readers.js";
 
 /** Beside the readers, these make no file or folder either, in their usual use. */
-const INERT = setOf("base64 chmod file less rg shopt tree uniq");
+const INERT = setOf("base64 chmod file less rg tree uniq");
 
 /** The outcome of a program that we know nothing about. */
 export function runOpaque(state: State, scope: Scope): State[] {

@@ -106,11 +106,11 @@ const listing: Program = async (args, state, { disk }) => {
   const flags = [...given.keys()].join("").replace("1", "");
   if (flags === "d" && operands.length > 0) return ended(state, "either", `${operands.join("\n")}\n`);
   const path = joinPath(state.cwd, operands[0] ?? ".");
-  const plain = flags === "" && operands.length < 2 && !disk.uncertain;
+  const plain = /^A?$/.test(flags) && operands.length < 2 && !disk.uncertain;
   if (!plain || (await disk.kindOf(path)) !== "folder") return endedSomehow(state);
   return printLines(
     state,
-    (await disk.list(path)).filter((name) => !name.startsWith(".")),
+    (await disk.list(path)).filter((name) => flags === "A" || !name.startsWith(".")),
   );
 };
 
