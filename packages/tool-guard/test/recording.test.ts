@@ -78,13 +78,14 @@ describe.each([
     expect(notices).toEqual([expect.stringMatching(/^Undo cannot bring back dev\.db\. .*over the limit/)]);
   });
 
-  test("a step that removes .git is told so at once", async () => {
-    const repo = project();
-    const { notices } = await around(repo, { command: "mystery" }, () =>
-      rmSync(repo.path(".git"), { recursive: true }),
-    );
-    expect(notices).toEqual([expect.stringContaining(`This step removed ${repo.path(".git")}`)]);
-  });
+  test.each(["rm -rf .git", "rm -rf .git; git init"])(
+    "a step that runs `%s` unseen is told so at once",
+    async (does) => {
+      const repo = project();
+      const { notices } = await around(repo, { command: "mystery" }, () => repo.sh(does));
+      expect(notices).toEqual([expect.stringContaining(`This step removed ${repo.path(".git")}`)]);
+    },
+  );
 
   test("a read, and a write outside the workspace, run no git and leave no state", async () => {
     const [repo, shim, outside] = [project(), gitShim(), `${tmpWorkspace()}/plan.md`];

@@ -7,6 +7,8 @@ import { stateFolder, tolerate, unlessMissing } from "@handrail/basics";
 /** What `before` leaves for the `after` of a command. */
 export interface CallNote {
   gitDir: string;
+  /** When that folder was made, where the system knows. */
+  bornAt?: number;
   /** The person's files that the command was allowed to discard. */
   discarded: string[];
 }

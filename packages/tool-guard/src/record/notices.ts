@@ -1,5 +1,6 @@
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { exists } from "@handrail/basics";
+import { exists, unlessMissing } from "@handrail/basics";
 import type { Skip } from "@handrail/commit-guard";
 import type { Settings } from "../settings.js";
 import { listed, shown } from "../wording.js";
@@ -13,9 +14,17 @@ interface Outcome {
 
 export const NO_OUTCOME: Outcome = { paths: [] };
 
-/** Whether the repository that a step began in has gone. */
-export async function isRemoved({ gitDir }: CallNote): Promise<boolean> {
-  return !(await exists(join(gitDir, "HEAD")));
+/** When a git folder was made. Ask once the step has begun: an overlay file system makes it anew at the first write. */
+export async function birthOf(gitDir: string): Promise<number | undefined> {
+  const stats = await unlessMissing(stat(gitDir));
+  // Where the system keeps no birth times, Node gives that of the last change.
+  return stats?.birthtimeMs === stats?.ctimeMs ? undefined : stats?.birthtimeMs;
+}
+
+/** Whether the repository that a step began in has gone, also if `git init` has put another in its place. */
+export async function isRemoved({ gitDir, bornAt }: CallNote): Promise<boolean> {
+  if (!(await exists(join(gitDir, "HEAD")))) return true;
+  return bornAt !== undefined && (await unlessMissing(stat(gitDir)))?.birthtimeMs !== bornAt;
 }
 
 /** What the person and the model must hear after a step. */

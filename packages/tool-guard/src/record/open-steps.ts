@@ -3,7 +3,7 @@ import { findCheckout, realPath } from "@handrail/basics";
 import type { Settings } from "../settings.js";
 import type { AfterOptions, BeforeOptions, Report, ToolCall } from "../types.js";
 import { type CallNote, digest, leaveNote, takeNote } from "./notes.js";
-import { isRemoved, NO_OUTCOME, noticesOf } from "./notices.js";
+import { birthOf, isRemoved, NO_OUTCOME, noticesOf } from "./notices.js";
 import { type Admitted, placeIn, stepFor, writesOf } from "./step.js";
 
 /** Opens the step of a call that {@link closeStep} ends, perhaps in another process. */
@@ -18,7 +18,8 @@ export async function openStep(
   const guard = await settings.commitGuard();
   await guard.begin({ ...step, stepId: digest(settings.id, callId), outlivesTurn, signal, timeoutMs });
   if (step.paths) return;
-  await leaveNote(settings.id, callId, await realPath(settings.cwd), { gitDir: checkout.gitDir, discarded });
+  const note = { gitDir: checkout.gitDir, bornAt: await birthOf(checkout.gitDir), discarded };
+  await leaveNote(settings.id, callId, await realPath(settings.cwd), note);
 }
 
 /** The note of a call. Once `.git` has gone, a caller no longer knows which folder above it was the workspace. */

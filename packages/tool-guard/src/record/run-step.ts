@@ -2,7 +2,8 @@ import { findCheckout } from "@handrail/basics";
 import type { TrackOptions } from "@handrail/commit-guard";
 import type { Settings } from "../settings.js";
 import type { Report, RunOptions } from "../types.js";
-import { isRemoved, NO_OUTCOME, noticesOf } from "./notices.js";
+import type { CallNote } from "./notes.js";
+import { birthOf, isRemoved, NO_OUTCOME, noticesOf } from "./notices.js";
 import { type Admitted, besides } from "./step.js";
 
 /** Runs an action as a step, after any other that it must wait for. */
@@ -13,10 +14,11 @@ export async function runStep<Value>(
   { onFinished, alongside = [], onWait, signal, timeoutMs }: RunOptions,
 ): Promise<Report & { value: Value }> {
   const checkout = step && (await findCheckout(settings.cwd));
-  const note = checkout && { gitDir: checkout.gitDir, discarded };
+  const note: CallNote | undefined = checkout && { gitDir: checkout.gitDir, discarded };
   const outcome = { ...NO_OUTCOME };
   let running: Promise<Value> | undefined;
-  const start = (): Promise<Value> => {
+  const start = async (): Promise<Value> => {
+    if (note) note.bornAt = await birthOf(note.gitDir);
     running = (async () => action())();
     return running;
   };
