@@ -253,3 +253,13 @@ test("schedules and unheard results are still there after the checkout is rename
   ]);
   expect((await second.command(`/apply ${runId}`)).text).toContain("Applied to b.txt");
 });
+
+test("/apply says so when /undo cannot cover what a run changed outside the workspace", async () => {
+  const repo = tmpRepo({ top: "", "sub/b": "" });
+  const app = await startAgent(script(), { workspace: repo.path("sub") });
+  await app.command("/bg echo new | tee b ../top");
+  const [{ runId }] = await app.agent.waitForRuns();
+
+  expect((await app.command(`/apply ${runId}`)).text).toContain("cover only b:");
+  expect(repo.read("top")).toBe("new\n");
+});

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { StartResult } from "@handrail/bg-isolation";
 import { describeApply } from "../background/describe-apply.js";
 import { describeRun, describeStart } from "../background/report.js";
-import { count, oneLine, shorten } from "../wording.js";
+import { count, oneLine, pathList, shorten } from "../wording.js";
 import { takeOptions, takeWord } from "./arguments.js";
 import { type Command, type CommandResult, failed, ok } from "./command.js";
 import { settingsOf, takeFlags } from "./run-options.js";
@@ -89,8 +89,10 @@ export const applyCommand: Command = {
       explain: true,
     };
     await conversation.guard.checkpoint({ label: `/apply ${runId}` });
+    const recorded: string[] = [];
     const result = await conversation.executor.step(() => fleet.runs.apply(runId, { ...options, signal }), {
       signal,
+      onFinished: ({ changed }) => recorded.push(...changed),
     });
     const { ok: succeeded, text } = describeApply(result);
     if (result.status === "conflict") {
@@ -102,7 +104,12 @@ export const applyCommand: Command = {
     }
     if (result.status !== "applied") return succeeded ? ok(text) : failed(text);
     await conversation.tell(`The person applied background run ${runId}. ${text}`);
-    return ok(text, "/commit and /undo now cover it.");
+    if (recorded.length >= result.paths.length) return ok(text, "/commit and /undo now cover it.");
+    const covered = recorded.length > 0 ? `only ${pathList(recorded)}` : "none of it";
+    return ok(
+      text,
+      `/commit and /undo cover ${covered}: they see no file that is ignored or outside the workspace.`,
+    );
   },
 };
 
