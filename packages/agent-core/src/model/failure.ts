@@ -1,5 +1,6 @@
 import { APICallError, RetryError, TypeValidationError } from "ai";
 import type { Model } from "./model.js";
+import { NoStreamError } from "./no-stream.js";
 import { wordsOf } from "./server-words.js";
 import { SilenceError } from "./silence.js";
 
@@ -84,6 +85,8 @@ export function explainFailure(thrown: unknown, { server, proxyVariable }: Model
       `stalled: it ${detail}`,
       "Try again, or raise AI_STALL_SECONDS for a slow model.",
     );
+  if (causes.some((cause) => cause instanceof NoStreamError) && !OVERLOAD.test(wording))
+    return failure("other", `sent no answer (${detail})`, "Check AI_BASE_URL if it is set: most end in /v1.");
   if (call && status === undefined) {
     const settings = proxyVariable ? `, AI_BASE_URL and ${proxyVariable}` : " and AI_BASE_URL";
     return failure("other", `cannot be reached (${detail})`, `Check the network${settings}.`);

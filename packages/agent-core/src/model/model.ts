@@ -2,6 +2,7 @@ import type { LanguageModel, ModelMessage } from "ai";
 import type { ModelChoice } from "../settings/model-choice.js";
 import { fetchThrough } from "../settings/proxy.js";
 import { clientFor } from "./clients.js";
+import { fetchOnlyStreams } from "./no-stream.js";
 import { Quirks } from "./quirks.js";
 import { fetchUnlessSilent } from "./silence.js";
 
@@ -28,7 +29,7 @@ export function connectModel(choice: ModelChoice): Model {
   const { load, isChat, ...options } = clientFor(choice);
   const { host, hostname } = new URL(baseUrl);
   const language = fetchThrough(proxy, stallMs).then((fetch) =>
-    load(id, { baseURL: baseUrl, apiKey, fetch: fetchUnlessSilent(fetch, stallMs) }),
+    load(id, { baseURL: baseUrl, apiKey, fetch: fetchOnlyStreams(fetchUnlessSilent(fetch, stallMs)) }),
   );
   // The first request reports it.
   language.catch(() => {});

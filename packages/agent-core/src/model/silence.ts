@@ -12,11 +12,11 @@ export class SilenceError extends Error {
 export function fetchUnlessSilent(send: typeof fetch, limitMs: number): typeof fetch {
   return async (input, init) => {
     const silence = new AbortController();
+    const signal = init?.signal ? AbortSignal.any([init.signal, silence.signal]) : silence.signal;
     const watched = async <T>(pending: Promise<T>): Promise<T> => {
       const timer = setTimeout(() => silence.abort(new SilenceError(limitMs)), limitMs);
-      return pending.finally(() => clearTimeout(timer));
+      return untilAborted(pending, signal).finally(() => clearTimeout(timer));
     };
-    const signal = init?.signal ? AbortSignal.any([init.signal, silence.signal]) : silence.signal;
     const response = await watched(send(input, { ...init, signal }));
     const reader = response.body?.getReader();
     if (!reader) return response;
@@ -31,4 +31,14 @@ export function fetchUnlessSilent(send: typeof fetch, limitMs: number): typeof f
     });
     return new Response(body, response);
   };
+}
+
+/** Node's `fetch` never settles a read that is aborted just as the body ends, and our timer would outlive the turn. */
+function untilAborted<T>(pending: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    pending.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
 }

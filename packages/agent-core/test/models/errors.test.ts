@@ -3,6 +3,7 @@ import { APICallError } from "ai";
 import { expect, test } from "vitest";
 import { explainFailure } from "../../src/model/failure.js";
 import { scriptedModel } from "../../src/model/scripted.js";
+import { fetchUnlessSilent } from "../../src/model/silence.js";
 import { call, startAgent } from "../start-agent.js";
 
 function refusal(statusCode: number, body: unknown) {
@@ -135,4 +136,26 @@ test("Ctrl-C ends the wait for another try", async () => {
   });
 
   expect([turn.status, app.server.requests.length]).toEqual(["aborted", 1]);
+});
+
+test.each<[WireFormat, unknown, string]>([
+  ["compatible", { error: "Unexpected endpoint or method." }, "(Unexpected endpoint or method.)"],
+  ["anthropic", "<html><title>Sign in to the proxy</title>", "(Sign in to the proxy)"],
+])("%s's error with the status 200 is told in its own words", async (format, body, words) => {
+  const app = await startAgent([{ status: 200, message: "", body }], { format });
+  expect((await app.send("Go")).error).toContain(words);
+});
+
+test("a stream under another content type is still an answer", async () => {
+  const body = 'data: {"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}\n\n';
+  const app = await startAgent([{ status: 200, message: "", body }]);
+  expect(await app.send("Go")).toMatchObject({ status: "done", text: "Hi" });
+});
+
+test("an aborted request ends, even if its last read never settles", async () => {
+  const stop = new AbortController();
+  const send = fetchUnlessSilent(async () => new Response(new ReadableStream()), 3_600_000);
+  const reading = (await send("", { signal: stop.signal })).text();
+  stop.abort(new Error("Given up"));
+  await expect(reading).rejects.toThrow("Given up");
 });
