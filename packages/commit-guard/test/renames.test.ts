@@ -79,3 +79,10 @@ test("an edit that is redone without the later rename is the agent's", async () 
   await s.guard.redo({ turns: [1] });
   expect([await s.commit(), s.inHead("f")]).toEqual([["f"], `${BASE}added\n`]);
 });
+
+test("a tool's edit follows a rename that the person commits before git was ever asked", async () => {
+  const s = scene({ f: BASE });
+  await s.tool({ f: edited("agent") });
+  s.repo.sh("git stash -q; git mv f g; git commit -qm moved; git stash pop -q");
+  expect([await s.commit(), s.inHead("g")]).toEqual([["g"], edited("agent")]);
+});

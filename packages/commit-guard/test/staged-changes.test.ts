@@ -92,3 +92,13 @@ test.each([
     [],
   ]);
 });
+
+test("the agent's line stays its own when a formatter happens to return to what the person staged", async () => {
+  const s = scene({ f: lines("a b") });
+  await s.agent({ f: lines("a A(1); b") });
+  s.repo.write({ f: lines("a A(1); P(1); b") });
+  s.repo.git("add", "f");
+  for (const words of ["a A(1) P(1) b", "a A(1); P(1); b"]) await s.agent({ f: lines(words) });
+  await s.commit();
+  expect(s.inHead("f")).toBe(lines("a A(1); b"));
+});

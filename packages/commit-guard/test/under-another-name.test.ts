@@ -70,3 +70,12 @@ test("the agent may move and copy committed files and its own, and the person ma
   s.repo.sh("cp final backup");
   expect(await s.commit()).toEqual(["copied", "final", "moved", "readme", "short"]);
 });
+
+test("a block that one step cuts out of the person's file and the next pastes into another is a conflict", async () => {
+  const s = scene({ f: "f\n", g: "g\n" });
+  const block = "const secretToken = compute(1234);\nsendSomewhere(secretToken);\n";
+  s.repo.write({ f: `f\n${block}` });
+  await s.tool({ f: "f\n" });
+  await s.tool({ g: `g\n${block}` });
+  expect(await s.guard.commit("m")).toEqual({ status: "conflict", paths: ["g"] });
+});

@@ -176,7 +176,7 @@ test("ignored data that a command names comes back, and what it does not name is
   const step = await s.guard.begin({
     writes: { kind: "anything", paths: ["data/app.db", "cache"], named: ["dev.db"] },
   });
-  s.repo.sh("echo > dev.db; rm -r data/app.db other.db cache");
+  s.repo.sh("echo > dev.db; echo > other.db; rm -r data/app.db cache");
   const notKept = [{ path: "other.db", reason: expect.stringContaining("did not name") }];
   expect(await s.guard.end(step)).toEqual({
     status: "ended",

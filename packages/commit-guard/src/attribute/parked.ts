@@ -48,7 +48,7 @@ function fetchedText({ disk, base, applied }: Fetching, parked: Content, next: C
     const hasArrived = lines.filter((text) => arrived.has(text)).length * 2 >= Math.max(1, lines.length);
     return parked.id === next.id || (!disk && (hasArrived || applied === "yes")) ? whole : undefined;
   }
-  const merged = isText(base) ? mergeLines(base.bytes, disk.bytes, parked.bytes) : null;
+  const merged = isText(base) ? mergeLines(base.bytes, disk.bytes, parked.bytes, { strict: true }) : null;
   const [old, committed] = [linesOf(disk), new Set(linesOf(base))];
   const made = diffLines(old, linesOf(next));
   const hasArrived = ({ start, end, lines }: Hunk): boolean => {

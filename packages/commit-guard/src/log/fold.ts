@@ -1,6 +1,6 @@
 import { within } from "../checkout/paths.js";
 import type { Began, Entry, Reverted, Seen, Sighting, Stash } from "./entry.js";
-import { sameVersion, type Version, versionOf } from "./version.js";
+import { hasShrunk, sameVersion, type Version, versionOf } from "./version.js";
 
 /** A step that has begun and not ended. */
 export interface OpenStep extends Entry<Began> {
@@ -136,7 +136,11 @@ function changedUnder({ files, steps, undo }: Fold, step: OpenStep, seen: Seen):
     if (!covers(path) || (isOthers(path) && !isTarget(path)) || now.disk.kind === "unseen") return [];
     const before = then?.disk ?? versionOf(now.was === undefined ? now.head : now.was);
     const isLost = before.kind === "unread" || (before.kind === "unseen" && now.disk.kind === "absent");
-    const isIncidental = (then ?? now).isIgnored && !isNamed(path) && !(isLost && now.disk.kind === "absent");
+    const isIncidental =
+      (then ?? now).isIgnored &&
+      !isNamed(path) &&
+      !(isLost && now.disk.kind === "absent") &&
+      !hasShrunk(before, now.disk);
     const isFirstLook =
       !then && (now.head === undefined || (now.isIgnored && (now.changedAt ?? 0) < step.clock));
     if (isIncidental || isFirstLook || sameVersion(before, now.disk)) return [];

@@ -59,6 +59,11 @@ export function gitModeOf(version: Version): string | undefined {
   return "mode" in version ? (version.gitMode ?? version.mode) : undefined;
 }
 
+/** Whether a file that was too large to keep has lost data, unlike a log that has only grown. */
+export function hasShrunk(before: Version | undefined, after: Version): boolean {
+  return before?.kind === "unread" && (after.kind !== "unread" || after.size < before.size);
+}
+
 /** Why undo cannot bring a version back, if it cannot. */
 export function whyNotKept(version: Version, maxFileBytes: number): string | undefined {
   if (version.kind === "nested") return "It is a repository of its own.";

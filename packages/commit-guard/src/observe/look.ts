@@ -9,7 +9,7 @@ import { contentKey, gitModeOf, sameVersion, versionOf } from "../log/version.js
 import { readFiles, type View } from "./files.js";
 import { readMatchTimes } from "./index-file.js";
 import { Reader } from "./reader.js";
-import { readOwnCommits } from "./refs.js";
+import { findLastHolder, readOwnCommits } from "./refs.js";
 import { noteStashed, readStashes } from "./stash.js";
 
 /** Whether these paths can be watched without git. Only git can tell cheaply what in a folder or a large file is clean. */
@@ -91,7 +91,11 @@ async function noteHeadMove(
   { scope }: View,
   found: Map<string, Sighting>,
 ): Promise<string[] | undefined> {
-  const from = fold.head;
+  const isGone = ([path, now]: [string, Sighting]): boolean =>
+    now.disk.kind === "absent" && now.head === null && fold.files.get(path)?.disk.kind === "stored";
+  // Before git was first asked, only a file that has left HEAD shows that HEAD has moved.
+  const from =
+    fold.head === undefined ? await findLastHolder(checkout, [...found].find(isGone)?.[0]) : fold.head;
   if (from === undefined || from === head) return undefined;
   const step = fold.steps.find(({ asksGit }) => asksGit);
   const commits =

@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { findBlobs } from "@handrail/git-runner";
 import { askGit, type Checkout } from "../checkout/checkout.js";
 import { inspect } from "../checkout/files.js";
 
 /** More commits than one step makes. */
 const MAX_COMMITS = 200;
+const RECENT_COMMITS = 20;
 const LOG = ["log", "--no-show-signature", "--no-color", `-${MAX_COMMITS}`];
 
 /** Whether refs are kept in a reftable, where no file tells anything about one of them. */
@@ -49,4 +51,20 @@ async function guessOwnCommits(
     ([, time, ...parents]) => Number(time) >= Math.floor(clock / 1000) && parents.length <= 1,
   );
   return areNew && (commits.at(-1)?.[2] ?? null) === from ? commits.map(([sha = ""]) => sha) : undefined;
+}
+
+/** The latest of HEAD's last few commits that holds a path. */
+export async function findLastHolder(
+  checkout: Checkout,
+  path: string | undefined,
+): Promise<string | undefined> {
+  if (path === undefined) return undefined;
+  const commits = (
+    await askGit(checkout, ["rev-list", `-${RECENT_COMMITS}`, "HEAD", "--"], { allowExitCodes: [128] })
+  ).split("\n");
+  const blobs = await findBlobs(
+    checkout.git,
+    commits.filter(Boolean).map((commit) => `${commit}:${path}`),
+  );
+  return commits.find((commit) => blobs.has(`${commit}:${path}`));
 }

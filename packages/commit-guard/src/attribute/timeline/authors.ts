@@ -1,5 +1,5 @@
 import type { Sighting } from "../../log/entry.js";
-import { contentKey, NO_FILE, sameVersion, UNSEEN, type Version } from "../../log/version.js";
+import { contentKey, hasShrunk, NO_FILE, sameVersion, UNSEEN, type Version } from "../../log/version.js";
 import type { Author } from "../author.js";
 import type { Change } from "./events.js";
 import type { Verdict } from "./evidence.js";
@@ -28,7 +28,8 @@ export function changesOf(file: Followed, then: Sighting | undefined, now: Sight
   const isKnown = then?.disk.kind !== "unseen" && (then !== undefined || !(wasIgnored || now.isIgnored));
   const before = steps.length > 0 ? formerVersion(file, now, verdict, { isKnown, hasMoved }) : from;
   // What a build makes or grows among the ignored files is not work to take back.
-  const isBuilt = isIncidental && now.disk.kind !== "absent" && before?.kind !== "stored";
+  const isBuilt =
+    isIncidental && now.disk.kind !== "absent" && before?.kind !== "stored" && !hasShrunk(before, now.disk);
   if (steps.length === 0 || isBuilt) add(look.person, now.disk);
   else {
     if (before && (before !== from || before.kind === "unseen")) add(look.person, before);

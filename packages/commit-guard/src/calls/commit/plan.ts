@@ -17,6 +17,8 @@ import { filesOf } from "../selection.js";
 import { openFiles, type Survey } from "../survey.js";
 import { draft, type Planning } from "./draft.js";
 
+const CUT_AND_PASTE_MS = 60 * 60 * 1000;
+
 /** Decides for each file what goes into a commit. */
 export async function planCommit(survey: Survey, planning: Planning): Promise<Plan> {
   const { selection, include = [] } = planning;
@@ -28,8 +30,11 @@ export async function planCommit(survey: Survey, planning: Planning): Promise<Pl
     events.some((event) => (event.type !== "change" ? event.type !== "clean" : isOfSteps(event.author)));
   const edited = withNamesakes(timeline, dirty, isEdited);
   const since = edited.reduce((first, file) => Math.min(first, firstStepIn(file)), Number.POSITIVE_INFINITY);
+  const at = survey.entries.find(({ seq }) => seq >= since)?.at ?? 0;
   const sources =
-    edited.length > 0 ? [...timeline.files.values()].filter((file) => isSource(file, since)) : [];
+    edited.length > 0
+      ? [...timeline.files.values()].filter((file) => isSource(file, { seq: since, at }))
+      : [];
   const { files, contents } = await openFiles(
     survey,
     [...new Set([...edited, ...sources.filter(({ isTouched }) => isTouched)])],
@@ -110,8 +115,10 @@ function firstStepIn({ events }: FileLog): number {
   return first ? seqOf(first) : 0;
 }
 
-/** Whether a file may have held work of the person's for a step to copy. */
-function isSource(file: FileLog, since: number): boolean {
-  const isRecent = !file.now.isUnlisted || (writesOf(file).at(-1)?.author.seq ?? 0) >= since;
-  return isRecent && personsVersions(file, since).length > 0;
+/** Whether a file may have held work of the person's for a step to copy. One step may cut it out, and a later paste it. */
+function isSource(file: FileLog, since: { seq: number; at: number }): boolean {
+  const last = writesOf(file).at(-1)?.author;
+  const wasCut = last?.kind === "agent" && last.at > since.at - CUT_AND_PASTE_MS;
+  const isRecent = !file.now.isUnlisted || wasCut || (last?.seq ?? 0) >= since.seq;
+  return isRecent && personsVersions(file, since.seq).length > 0;
 }
