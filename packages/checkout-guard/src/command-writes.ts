@@ -1,4 +1,4 @@
-import { toSystem } from "./disk/paths.js";
+import { isWithin, toSystem } from "./disk/paths.js";
 import { inspect } from "./inspect.js";
 import { isExact } from "./model/text.js";
 import type { CommandContext, CommandWrites, WritesOptions } from "./types.js";
@@ -37,11 +37,15 @@ async function walkForWrites(command: string, context: WritesOptions): Promise<W
 
 /** Says what a shell command can write, without running any of it. When in doubt, that is "anything". */
 export async function commandWrites(command: string, context: WritesOptions): Promise<CommandWrites> {
-  const { kind, paths, named } = await walkForWrites(command, context);
+  const { kind, paths, named, late, isLong } = await walkForWrites(command, context);
   const others = [...named].filter((path) => !paths.has(path));
+  const isLate = (path: string): boolean =>
+    [...late].some((each) => isWithin(path, each) || isWithin(each, path));
+  const early = isLong ? [...paths].filter((path) => !isLate(path)) : [];
   return {
     kind,
     paths: [...paths].map(toSystem).sort(),
+    ...(early.length > 0 && { early: early.map(toSystem).sort() }),
     ...(others.length > 0 && { named: others.map(toSystem).sort() }),
   };
 }

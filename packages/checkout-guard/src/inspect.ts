@@ -89,6 +89,7 @@ export async function inspect<Answer>(
     if (!(error instanceof RangeError) || error === signal?.reason) throw error;
     await scope.report({ kind: "limit", reason: TOO_DEEP });
   }
+  if (writes) writes.isLong = trail.delayed;
   if (trail.exhausted) {
     const reason = "it loops or branches too much to be followed";
     await scope.report({ kind: "unreadable", reason, text: [...trail.sources].join("\n"), cwd });

@@ -44,6 +44,8 @@ export interface CommandWrites {
   kind: "only" | "check" | "anything";
   /** The files and folders that it is known to write, of whatever kind it is. They are absolute, and need not exist. */
   paths: string[];
+  /** Those of `paths` that it is done with before it starts a program that may take long, such as the tests. */
+  early?: string[];
   /** Existing files and folders that it hands to a program that we do not know, which may write them or only read them. */
   named?: string[];
 }

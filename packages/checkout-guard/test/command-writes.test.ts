@@ -99,6 +99,17 @@ test.each([
   expect(await summary(command)).toBe(expected);
 });
 
+test.each([
+  ["sed -i s/a/b/ src/a.ts && npm test", ["src/a.ts"]],
+  ["cat > t.py <<E\nx\nE\npython3 t.py > out 2> err; touch done", ["t.py"]],
+  ["echo x > src/a.ts; npx prettier -w src/a.ts", undefined],
+  ["mkdir out; mystery > out/log", undefined],
+  ["npm test 2> err", undefined],
+  ["sed -i s/a/b/ src/a.ts", undefined],
+])("%j is done early with %j", async (command, paths) => {
+  expect((await commandWrites(command, context)).early).toEqual(paths?.map((path) => repo.path(path)));
+});
+
 test("the project's own test command is a check, unless it is seen to fix", async () => {
   expect(await summary("npm run e2e", { check: true })).toBe("check");
   expect(await summary("npm run lint:fix", { check: true })).toBe("anything");

@@ -79,6 +79,7 @@ export function checkStep({ paths, writes, command, alongside }: StepOptions): v
   if (writes === undefined) return;
   checkChoice("writes.kind", writes?.kind ?? null, ["only", "check", "anything"]);
   checkPaths("writes.paths", writes.paths);
+  checkPaths("writes.early", writes.early);
   checkPaths("writes.named", writes.named);
 }
 

@@ -39,6 +39,8 @@ export interface Writes {
   kind: "only" | "check" | "anything";
   /** The files and folders that it is known to write. Those outside the checkout are passed over. */
   paths?: readonly string[];
+  /** Those of `paths` that it writes at once, before a long program. One that changes two seconds later is presumed. */
+  early?: readonly string[];
   /** Other files and folders that it names. They are stored, ignored or not, but naming proves no owner. */
   named?: readonly string[];
 }

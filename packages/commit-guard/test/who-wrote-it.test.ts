@@ -47,6 +47,20 @@ test.each([
   expect(await s.guard.changes()).toMatchObject(changes);
 });
 
+test.each([
+  [-60_000, []],
+  [60_000, [{ path: "f" }]],
+])(
+  "a file that a command writes first, and that last changed %i ms after its start",
+  async (ms, presumed) => {
+    const s = scene({ f: "f\n", g: "g\n" });
+    pass(-ms);
+    const writes = { kind: "check", paths: ["f", "g"], early: ["f"] } as const;
+    await s.guard.track(() => s.repo.write({ f: "A\n", g: "A\n" }), { writes });
+    expect(await s.guard.changes()).toMatchObject({ paths: ["f", "g"], presumed });
+  },
+);
+
 test("beside a background command, its files are no step's and the rest is presumed", async () => {
   const s = scene({ f: "f\n" });
   await command(s, 10, () => s.repo.write({ f: "A\n", log: "x\n" }), {

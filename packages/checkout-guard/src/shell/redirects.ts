@@ -31,8 +31,8 @@ async function noteRedirect(
   target: string,
   state: State,
   scope: Scope,
-): Promise<void> {
-  if (!operator.includes(">") || (operator === ">&" && /^(\d+-?|-)$/.test(target))) return;
+): Promise<string | undefined> {
+  if (!operator.includes(">") || (operator === ">&" && /^(\d+-?|-)$/.test(target))) return undefined;
   // The shell expands braces and patterns here too, if that gives one word.
   const hasBraces = word?.parts?.some(({ type }) => type === "BraceExpansion");
   const matches = hasBraces ? [UNKNOWN] : await expandGlob(target, state.cwd, scope.disk);
@@ -40,6 +40,7 @@ async function noteRedirect(
   const path = await noteTarget(target, "content", state, scope);
   // The file exists before the program starts. Only what standard output puts in it is followed, afterwards.
   if (path) scope.disk.write(path, UNKNOWN, operator.endsWith(">>"));
+  return path;
 }
 
 /** Runs `body` with its input and output redirected, and notes what it writes: that file may be run next. */
@@ -52,13 +53,21 @@ export async function withRedirects(
   const expander = new Expander(start, scope);
   let stdin: string | undefined;
   let output: { file: string | undefined; append: boolean } | undefined;
+  const opened: (string | undefined)[] = [];
+  const run = async (state: State): Promise<State[]> => {
+    const outcomes = await body(state);
+    // These files fill for as long as the program runs.
+    for (const path of opened) if (path && scope.trail.delayed) scope.writes?.late.add(path);
+    return outcomes;
+  };
   for (const redirect of redirects) {
     const { operator, descriptor } = redirect;
     const target =
       redirect.type === "HereDoc"
         ? await hereDocument(redirect, expander)
         : await expander.text(redirect.target);
-    if (scope.writes && redirect.type === "Redirect") await noteRedirect(redirect, target, start, scope);
+    if (scope.writes && redirect.type === "Redirect")
+      opened.push(await noteRedirect(redirect, target, start, scope));
     const reads = operator.startsWith("<");
     const standard =
       !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === (reads ? 0 : 1));
@@ -71,10 +80,10 @@ export async function withRedirects(
       output = { file: discarded ? undefined : joinPath(start.cwd, target), append: operator.endsWith(">>") };
     }
   }
-  if (stdin === undefined && !output) return body(expander.state);
+  if (stdin === undefined && !output) return run(expander.state);
 
   const stdout = output ? output.file && "" : start.stdout;
-  const outcomes = await body({ ...expander.state, stdin: stdin ?? start.stdin, stdout });
+  const outcomes = await run({ ...expander.state, stdin: stdin ?? start.stdin, stdout });
   if (output?.file && !scope.trail.settled) {
     scope.disk.write(output.file, agreed(outcomes.map((state) => state.stdout ?? "")), output.append);
   }

@@ -8,6 +8,10 @@ const BREADTH: Kind[] = ["only", "check", "anything"];
 export class WriteLog {
   kind: Kind = "only";
   readonly paths = new Set<string>();
+  /** Those of `paths` that are written during or after a program that may take long. */
+  readonly late = new Set<string>();
+  /** Such a program runs. */
+  isLong = false;
   /** What programs that we do not know were given. */
   readonly named = new Set<string>();
   /** Where a program runs whose targets are not known. */

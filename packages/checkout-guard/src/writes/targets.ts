@@ -44,6 +44,7 @@ export async function noteTarget(
   if (DEVICE.test(path)) return undefined;
   if (isExact(joined) && !(entry.kind === "folder" && (await isTooWide(path, scope)))) {
     writes.paths.add(path);
+    if (scope.trail.delayed) writes.late.add(path);
     return path;
   }
   writes.missedTarget = true;

@@ -80,6 +80,8 @@ export interface Began {
   scope: string[];
   targets?: string[];
   named?: string[];
+  /** The targets that it writes as it starts, and not again. */
+  early?: string[];
   leaveOut?: string[];
   asksGit: boolean;
   command?: string;

@@ -8,6 +8,8 @@ import type { Author } from "../author.js";
 const SHORT_STEP_MS = 1000;
 /** Nor writes and commits one in this. */
 const COMMITTING_MS = 5000;
+/** A command has made its first writes by then, also on a busy machine. */
+const STARTING_MS = 2000;
 
 /** A step, with all that the log says of it. */
 export interface Step extends Entry<Began> {
@@ -18,6 +20,8 @@ export interface Step extends Entry<Began> {
   aimsAt(path: string): boolean;
   names(path: string): boolean;
   leavesToServer(path: string): boolean;
+  /** Whether it had long been done with a path when that last changed. */
+  wasDoneWith(path: string, changedAt: number): boolean;
 }
 
 /** Whose a change is, and the steps that say so. */
@@ -31,6 +35,8 @@ export function stepOf(began: Entry<Began>, end: Entry<Ended> | undefined): Step
   const former = new Map(end?.former);
   const [covers, isTarget, isNamed] = [coverageOf(began), within(began.targets), within(began.named)];
   const aimsAt = (path: string): boolean => isTarget(path) || former.has(path);
+  const isEarly = within(began.early);
+  const doneAt = Math.max(began.at, end?.startedAt ?? 0) + STARTING_MS;
   return {
     ...began,
     end,
@@ -39,6 +45,7 @@ export function stepOf(began: Entry<Began>, end: Entry<Ended> | undefined): Step
     aimsAt,
     names: (path) => aimsAt(path) || isNamed(path),
     leavesToServer: within(began.alongside),
+    wasDoneWith: (path, changedAt) => isEarly(path) && Number.isFinite(changedAt) && changedAt >= doneAt,
   };
 }
 
@@ -53,14 +60,15 @@ export function judgeOf(seen: Entry<Seen>, open: Step[]): (path: string, changed
         (step.aimsAt(path) || !step.leavesToServer(path)),
     );
     const aiming = able.filter((step) => step.aimsAt(path));
-    const key = `${able.map(({ seq }) => seq)} ${aiming.map(({ seq }) => seq)}`;
-    const verdict = verdicts.get(key) ?? decide(seen, able, aiming);
+    const isLate = aiming.length > 0 && aiming.every((step) => step.wasDoneWith(path, changedAt));
+    const key = `${able.map(({ seq }) => seq)} ${aiming.map(({ seq }) => seq)} ${isLate}`;
+    const verdict = verdicts.get(key) ?? decide(seen, able, aiming, isLate);
     verdicts.set(key, verdict);
     return verdict;
   };
 }
 
-function decide(seen: Entry<Seen>, able: Step[], aiming: Step[]): Verdict {
+function decide(seen: Entry<Seen>, able: Step[], aiming: Step[], isLate: boolean): Verdict {
   const when = { seq: seen.seq, at: seen.at };
   if (able.length === 0) return { author: { kind: "person", claims: [], ...when }, steps: [] };
   const hasRun = ({ step, end }: Step): boolean =>
@@ -77,9 +85,8 @@ function decide(seen: Entry<Seen>, able: Step[], aiming: Step[]): Verdict {
 
   const around = able.filter((step) => hasRun(step) && claimers.some((claimer) => areNested(claimer, step)));
   const steps = [...new Set([...claimers, ...around])];
-  const isPresumed = claimers.every(
-    (step) => step.end?.isUncertain || (named.length === 0 && leavesRoom(step)),
-  );
+  const isPresumed =
+    isLate || claimers.every((step) => step.end?.isUncertain || (named.length === 0 && leavesRoom(step)));
   const isUncertain = isPresumed || claimers.every((step) => step.isUncertain);
   const { command } = claimers[0] as Step;
   return {

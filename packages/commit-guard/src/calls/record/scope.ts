@@ -11,7 +11,7 @@ const MAX_COMMAND_CHARACTERS = 2000;
 /** What a caller says of a step. */
 export type Scope = Pick<
   Began,
-  "writes" | "scope" | "targets" | "named" | "alongside" | "command" | "isUncertain"
+  "writes" | "scope" | "targets" | "early" | "named" | "alongside" | "command" | "isUncertain"
 >;
 
 /** What a step watches, or `undefined` if it cannot write in the checkout. */
@@ -31,14 +31,16 @@ export async function scopeOf(checkout: Checkout, options: StepOptions): Promise
     return isAbove ? [checkout.prefix] : found.filter(isInWorkspace);
   };
   const targets = await inWorkspace(writes.paths);
+  const early = writes.early && (await inWorkspace(writes.early));
   if (writes.kind === "only")
-    return targets.length > 0 ? { ...said, writes: "only", scope: targets, targets } : undefined;
+    return targets.length > 0 ? { ...said, writes: "only", scope: targets, targets, early } : undefined;
   const named = (await pathsInCheckout(checkout, writes.named ?? [])).filter(isInWorkspace);
   return {
     ...said,
     writes: writes.kind,
     scope: [checkout.prefix],
     targets,
+    early,
     named,
     alongside: alongside && (await inWorkspace(alongside.paths)),
   };
