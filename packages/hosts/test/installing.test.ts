@@ -78,3 +78,13 @@ test("on Windows the command starts with a bare word, which PowerShell, cmd and 
   expect(command).toBe('node.exe "C:/Program Files/handrail.js" hook gemini --protect "C:/my app"');
   expect(isHookCommand(command)).toBe(true);
 });
+
+test("an install in the home folder leaves the hooks for every project", async () => {
+  const home = new Repo(tmpWorkspace());
+  const options = { cwd: home.dir, script, env: { CLAUDE_CONFIG_DIR: home.path(".claude") } };
+
+  await installHooks("claude", { ...options, global: true });
+  await installHooks("claude", options);
+
+  expect(home.read(".claude/settings.json")).toContain("hook claude");
+});

@@ -92,3 +92,16 @@ test("a host's text of a file that is not UTF-8 is not taken for what the file h
 
   expect(repo.status()).toEqual([]);
 });
+
+test("an edit stays the agent's however late its host reports it", async () => {
+  const repo = dirtyRepo();
+  const { call, lines } = agent("claude", repo.dir);
+
+  await call("Write", { file_path: "new.txt" }, async () => {
+    repo.write({ "new.txt": "AGENT\n" });
+    await delay(700);
+    return { duration_ms: 0 };
+  });
+
+  expect(await lines()).toEqual(["+AGENT"]);
+});

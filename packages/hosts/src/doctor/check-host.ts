@@ -94,8 +94,9 @@ async function lastHook(host: Host, cwd: string): Promise<{ lastFired: number | 
     const workspaces = workspacesIn(notes);
     const startedHere = notes.some((note) => "folder" in note && note.folder === cwd);
     if (!startedHere && !workspaces.some((workspace) => isInside(workspace, cwd))) continue;
-    // A turn is marked at its prompt and at its end.
-    const lastTurn = notes.slice(notes.flatMap(({ type }, at) => (type === "turn" ? at : [])).at(-2));
+    const lastTurn = notes.slice(
+      notes.findLastIndex((note) => note.type === "turn" && note.by === "prompt") + 1,
+    );
     return {
       lastFired: Math.round(conversation.at),
       failure: lastTurn.findLast((note) => note.type === "failed")?.message,

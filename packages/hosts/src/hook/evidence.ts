@@ -14,11 +14,14 @@ export async function evidenceOf(call: Call, wasAsked: boolean, calledAt: number
     if (text !== undefined) former[write.path] = text;
     else if (write.edits) isKnown = false;
   }
-  const sinceToolEnded = Math.ceil(Date.now() - calledAt) + HOST_DELAY_MS;
+  // On a busy machine the host is as slow as we are, so our own time counts twice.
+  const sinceToolEnded = 2 * Math.ceil(Date.now() - calledAt) + HOST_DELAY_MS;
+  // The last write to a file tool's file is the tool's, whenever it was.
+  const durationMs = call.files && !call.failed ? undefined : call.durationMs;
   return {
     former,
     failed: call.failed,
-    durationMs: call.durationMs === undefined ? undefined : call.durationMs + sinceToolEnded,
+    durationMs: durationMs === undefined ? undefined : durationMs + sinceToolEnded,
     // A duration dates a file's last write only, so it cannot clear a file that both have written.
     asked: wasAsked && !isKnown,
   };

@@ -4,7 +4,7 @@ import { stateFolder, unlessMissing } from "@handrail/basics";
 
 /** What one hook leaves for the later hooks of its conversation. None holds a prompt, a command or a file's text. */
 export type Note =
-  | { type: "turn"; folder: string; model?: string }
+  | { type: "turn"; by: "start" | "prompt" | "stop"; folder: string; model?: string }
   | { type: "workspace"; path: string }
   | { type: "began"; call: string; callsHandrail: boolean; model?: string }
   | { type: "asked" }

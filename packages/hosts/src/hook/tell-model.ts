@@ -6,8 +6,8 @@ const PATHS_SHOWN = 10;
 
 /** Three lines on how to commit and undo, unless the model has them already. */
 export async function introduce(session: Session, forgot: boolean): Promise<string | undefined> {
-  const turns = session.notes.filter(({ type }) => type === "turn").length;
-  if (!(await isFirstToTell(session, forgot ? `introduction ${turns}` : "introduction"))) return undefined;
+  const moment = session.notes.filter(({ type }) => type !== "told").length;
+  if (!(await isFirstToTell(session, forgot ? `introduction ${moment}` : "introduction"))) return undefined;
   const { program, env = process.env } = session.options;
   const handrail = program && !(await findOnPath("handrail", env)) ? shellCommand(program) : "handrail";
   return [

@@ -9,27 +9,27 @@ export async function startConversation(session: Session, forgot: boolean): Prom
   const isNew = session.notes.length === 0;
   const workspaces = await workspacesOfSession(session);
   // This event also comes in the middle of a turn.
-  if (isNew) await noteWork(session, workspaces, { type: "turn", folder: session.project });
+  if (isNew) await noteWork(session, workspaces, { type: "turn", by: "start", folder: session.project });
   if (isNew) await dropOldNotes(session.host);
   return { context: workspaces.length > 0 ? await introduce(session, forgot) : undefined };
 }
 
 /** The person has sent a prompt. */
 export async function startTurn(session: Session, prompt: string | undefined): Promise<Answer> {
-  return { context: await reportUndone(session, await markTurn(session, prompt)) };
+  return { context: await reportUndone(session, await markTurn(session, "prompt", prompt)) };
 }
 
 /** The agent has answered. What the person saves from now on is theirs, also if a call never ended. */
 export async function endTurn(session: Session): Promise<Answer> {
-  await markTurn(session, undefined);
+  await markTurn(session, "stop");
   return {};
 }
 
-async function markTurn(session: Session, label: string | undefined): Promise<string[]> {
+async function markTurn(session: Session, by: "prompt" | "stop", label?: string): Promise<string[]> {
   const workspaces = await workspacesOfSession(session);
   const assistant = session.model ? `${session.host}:${session.model}` : session.host;
   await Promise.all([
-    noteWork(session, workspaces, { type: "turn", folder: session.project, model: session.model }),
+    noteWork(session, workspaces, { type: "turn", by, folder: session.project, model: session.model }),
     ...workspaces.map((workspace) => guardIn(workspace, session).startTurn(label, { assistant })),
   ]);
   return workspaces;

@@ -6,7 +6,14 @@ import { fileTool, shellTool } from "../events/tools.js";
 import type { Host } from "./host.js";
 
 const VOCABULARY: Vocabulary = {
-  events: { start: "start", prompt: "prompt", before: "before", asked: "asked", after: "after" },
+  events: {
+    start: "start",
+    prompt: "prompt",
+    before: "before",
+    asked: "asked",
+    after: "after",
+    stop: "stop",
+  },
   tools: {
     bash: shellTool("workdir"),
     write: fileTool("filePath"),
@@ -51,8 +58,9 @@ export const Handrail = async ({ client, directory }) => {
     },
     async "tool.execute.after"(call, result) {
       if (!TOOLS.includes(call.tool)) return;
-      const duration_ms = startedAt.has(call.callID) ? Date.now() - startedAt.get(call.callID) : undefined;
+      const start = startedAt.get(call.callID);
       if (startedAt.delete(call.callID)) await tell("asked", call.sessionID);
+      const duration_ms = start && Date.now() - start;
       const { context } = await tell("after", call.sessionID, { ...tool(call, call.args), duration_ms });
       if (context) result.output += \`\\n\${context}\`;
     },
@@ -62,6 +70,8 @@ export const Handrail = async ({ client, directory }) => {
     async event({ event: { type, properties } }) {
       if (type === "permission.asked") callOfPermission.set(properties.id, properties.tool?.callID);
       if (type === "permission.replied") startedAt.set(callOfPermission.get(properties.requestID), Date.now());
+      const isOver = type === "session.idle" && (await rootOf(properties.sessionID)) === properties.sessionID;
+      if (isOver) await tell("stop", properties.sessionID);
       if (type === "session.compacted") compacted.add(properties.sessionID);
     },
   };

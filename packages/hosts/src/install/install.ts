@@ -5,7 +5,7 @@ import { type HostName, hostNamed } from "../hosts/hosts.js";
 import { hideFromGit, isTracked, showToGit } from "./exclude.js";
 import { hookCommand } from "./hook-command.js";
 import { forgetOriginal, keepOriginal } from "./original.js";
-import { type Place, type PlaceOptions, placesFor, removeHostFolders } from "./places.js";
+import { type Place, type PlaceOptions, placesFor, removeHostFolders, userPlace } from "./places.js";
 import { type Change, planChange } from "./plan.js";
 import { writeSettingsFile } from "./settings-file.js";
 
@@ -54,7 +54,7 @@ export async function installHooks(name: HostName, options: InstallOptions): Pro
   ];
   const command = await hookCommand(host, resolve(script), flags, env);
   const change = await planChange(place, host.settings.hooks, command);
-  const changes = [change, ...(await planFormer(former, host))].filter(
+  const changes = [change, ...(await planFormer(former, host, env))].filter(
     ({ file, text }) => text !== file.text,
   );
   if (options.dryRun && changes.length > 0) return { status: "dry-run", file: place.path, text: change.text };
@@ -83,8 +83,10 @@ export async function uninstallHooks(name: HostName, options: PlaceOptions = {})
 }
 
 /** A file that we no longer write to must not stop an install by being broken. */
-async function planFormer(places: Place[], host: Host): Promise<Change[]> {
-  const planned = places.map((place) =>
+async function planFormer(places: Place[], host: Host, env: NodeJS.ProcessEnv): Promise<Change[]> {
+  // In the home folder, it is the file that holds the hooks for every project.
+  const ofProject = places.filter(({ path }) => path !== userPlace(host, env).path);
+  const planned = ofProject.map((place) =>
     planChange(place, host.settings.hooks).catch((error: unknown) => {
       if (hasCode(error, "SETTINGS_UNREADABLE")) return [];
       throw error;
