@@ -43,11 +43,8 @@ describe.each(chosen())("%s", (name) => {
       (await world.handrail("bg", "--json", "--", name, ...headless("SCRIPT_main", false))).stdout,
     );
     const isOver = async () => !/"running"/.test((await world.handrail("runs", "--json")).stdout);
-    await waitFor(
-      "the run to end",
-      async () => world.model.scripts.main?.length === 0 && (await isOver()),
-      200_000,
-    );
+    await waitFor("the run to end", isOver, 200_000);
+    expect(world.model.scripts.main, (await world.handrail("logs", runId)).stdout).toEqual([]);
 
     expect(repo.exists("run.txt")).toBe(false);
     expect(await world.handrail("apply", runId)).toMatchObject({ exitCode: 0 });

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { join } from "node:path";
 import { type Agent, call } from "./agent.js";
 
 export const gemini: Agent = {
@@ -12,7 +12,7 @@ export const gemini: Agent = {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
       },
-      ".gemini/trustedFolders.json": { [dirname(repo)]: "TRUST_FOLDER" },
+      ".gemini/trustedFolders.json": { [join(repo, "../..")]: "TRUST_FOLDER" },
     },
     env: { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_NO_RELAUNCH: "true" },
   }),
