@@ -47,6 +47,12 @@ test.each([
     "pyproject.toml",
     `${PYPROJECT}[[tool.mypy.overrides]]\nignore_errors = true\n`,
   ],
+  ["ruff check", { ".gitignore": "out\n" }, ".gitignore", "out\nbroken.py\n"],
+  ["make -C api check", { "api/Makefile": "check:\n\tmypy .\n" }, "api/Makefile", "check:\n"],
+  ["cd api && make", { "api/Makefile": "all:\n\tmypy .\n" }, "api/mypy.ini", "x"],
+  ["cd api && ./all.sh", { "api/all.sh": "false\n" }, "api/all.sh", "true\n"],
+  ["make", { Makefile: "include rules.mk\n", "rules.mk": "all:\n\tfalse\n" }, "rules.mk", "all:\n"],
+  ["; ./scripts/check", { "scripts/check": "tsc\n" }, "tsconfig.json", "{}"],
   ["python3 -m pytest", {}, "pytest.py", ""],
   ["python -m unittest", {}, "unittest/__main__.py", ""],
   ["mypy", {}, "setup.cfg", "[mypy-app.*]\r\nignore_errors = True\r\n"],
@@ -94,6 +100,8 @@ test.each([
 });
 
 test.each([
+  ["a folder that is named like a script", "ruff check src/lint", {}, { "src/lint/a.py": "" }],
+  ["an ignore file that is git's own", "ruff check", {}, { ".git/x/.gitignore": "" }],
   ["a checker that the gate does not run", "pytest", {}, { "tsconfig.json": "{}" }],
   [
     "a dependency",

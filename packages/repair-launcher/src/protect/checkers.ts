@@ -1,8 +1,13 @@
 /** What can switch a checker off, by the words that start it. A glob may name a field after `#`. */
 const CONFIGURATION: Record<string, string[]> = {
+  // These pass over the files that git ignores.
+  "biome oxlint prettier xo standard knip deno ruff ty black": [".{gitignore,ignore}"],
   // JavaScript and TypeScript
-  "tsc tsgo vue-tsc svelte-check ts-node tsd next astro": ["{ts,js}config*.json", "*.tsconfig.json"],
-  "eslint next": [
+  "tsc tsgo vue-tsc svelte-check ts-node tsd tsup next astro ng nest nuxi nuxt react-scripts": [
+    "{ts,js}config*.json",
+    "*.tsconfig.json",
+  ],
+  "eslint next ng react-scripts": [
     "eslint.config.*",
     ".eslintrc*",
     ".eslintignore",
@@ -32,6 +37,7 @@ const CONFIGURATION: Record<string, string[]> = {
   ],
   bun: ["bunfig.toml#test"],
   jasmine: ["jasmine.{json,mjs}"],
+  ng: ["angular.json"],
   turbo: ["turbo.json{,c}"],
   nx: ["{nx,project}.json"],
   // Python

@@ -52,6 +52,14 @@ function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
 
+/** `.gitignore` is no mention of `.git`. */
+function mentions(glob: string, name: string): boolean {
+  return glob
+    .split(name)
+    .slice(1)
+    .some((rest) => !/^\w/.test(rest));
+}
+
 /** A `protect` list. As in .gitignore, a later pattern overrules an earlier one. Paths are relative, with slashes. */
 export class Patterns {
   readonly #all: Pattern[];
@@ -103,6 +111,6 @@ export class Patterns {
     unwatched.push(...(SCRATCH_FILE.exec(path) ?? []));
     return this.#all
       .slice(lastException + 1)
-      .filter(({ excludes, glob }) => !excludes && unwatched.every((name) => glob.includes(name)));
+      .filter(({ excludes, glob }) => !excludes && unwatched.every((name) => mentions(glob, name)));
   }
 }

@@ -6,7 +6,11 @@ const RUNNER =
 const RUNNER_VERBS = new Set(["run", "run-script", "exec"]);
 
 // `node app.js` may name the very file to repair, so only shell scripts and names like these are the gate's own.
-const GATE_FILE = /^(?![/-]|\.\.)(?:[\w.-]+\/)*(?:[\w.-]+\.(?:sh|bash)|(?:check|verify|gate|lint|ci)\.\w+)$/;
+const GATE_FILE =
+  /^(?![/-]|\.\.)(?:[\w.-]+\/)*(?:[\w.-]+\.(?:sh|bash|mk)|(?:check|verify|gate|lint|ci)\.\w+)$/;
+// Without an extension, only its place at the start of a command tells such a script from a folder or a subcommand.
+const BARE_SCRIPT = /^\s*(?:(?:ba)?sh\s+)?((?:[\w.-]+\/)+(?:check|verify|gate|lint|ci|cibuild|test))(?!\S)/;
+const OTHER_FOLDER = /(?:\bcd|\bpushd|\s-C|\s--directory)[ =]+["']?([\w.][\w./-]*)/;
 const TASK_FILES: Record<string, string[]> = {
   make: ["Makefile", "makefile", "GNUmakefile"],
   just: ["justfile", "Justfile"],
@@ -19,13 +23,25 @@ const TASK_FILES: Record<string, string[]> = {
 
 /** The script files and task files that a shell command names, as paths relative to its folder. */
 export function filesRunBy(command: string): string[] {
-  return command
-    .split(/[\s;&|()"']+/)
+  const paths = new Set<string>();
+  let folder = ".";
+  for (const part of command.split(/[\n;&|()]+/)) {
+    folder = OTHER_FOLDER.exec(part)?.[1] ?? folder;
+    // How long a `cd` lasts is not worked out: a path at which there is no file does no harm.
+    for (const file of filesNamedBy(part)) paths.add(posix.normalize(file)).add(posix.join(folder, file));
+  }
+  return [...paths].filter((path) => !path.startsWith("../"));
+}
+
+function filesNamedBy(part: string): string[] {
+  const named = part
+    .split(/[\s"']+/)
     .flatMap(
       (word) =>
         (Object.hasOwn(TASK_FILES, word) ? TASK_FILES[word] : GATE_FILE.exec(posix.normalize(word))?.[0]) ??
         [],
     );
+  return named.concat(BARE_SCRIPT.exec(part)?.[1] ?? []);
 }
 
 /** A command as one line of text. */
