@@ -153,6 +153,8 @@ test("a conflict shows its lines and both ways on, and applied runs are cleared 
   expect(stdout).toMatch(/line 1\n +you \| person\n +run \| theirs\n.*--skip-conflicts.*\n.*--markers/);
   expect(await handrailJson(repo.dir, "apply", "--skip-conflicts", runId)).toMatchObject({ paths: ["made"] });
   expect(await handrailJson(repo.dir, "discard", "--applied")).toEqual({ discarded: [], kept: [] });
+  expect((await handrail(repo.dir, ["diff", runId])).stdout).toContain("+theirs\n");
+  expect((await handrail(repo.dir, ["diff", runId, "a"])).exitCode).toBe(2);
   expect((await handrail(repo.dir, ["apply", "--markers", runId])).exitCode).toBe(1);
   expect(repo.read("sub/lib.txt")).toContain("person\n=======\ntheirs\n");
 

@@ -81,6 +81,9 @@ function describeApply(runId: string, result: ApplyResult): string[] {
   return [
     ...(result.status === "applied" ? listing("Applied:", result.paths) : ["Nothing to apply."]),
     ...listing("Conflict markers for you to resolve are in:", result.marked),
+    ...(result.marked
+      ? ["Once resolved, such a file is part yours: commit it whole, with --include PATH."]
+      : []),
     ...listing("Left as they are, since they conflict:", result.conflicted),
     ...listing("Left as they are, since they conflict and your checkout ignores them:", result.leftOut),
     ...listing("Submodules and nested repositories, which are not applied:", result.skipped),

@@ -16,7 +16,8 @@ export function describeApply(result: ApplyResult): { ok: boolean; text: string 
   }
   const sentences = [
     result.status === "applied" ? `Applied to ${pathList(result.paths)}.` : "There is nothing to apply.",
-    result.marked && `Conflict markers to resolve are in ${pathList(result.marked)}.`,
+    result.marked &&
+      `Conflict markers to resolve are in ${pathList(result.marked)}. Once resolved, such a file is part yours: commit it whole, with --include PATH.`,
     result.conflicted && `Left out, as conflicts: ${pathList(result.conflicted)}.`,
     result.leftOut &&
       `Left out, as conflicts in files that the checkout ignores: ${pathList(result.leftOut)}.`,
