@@ -5,6 +5,8 @@ import type { Look, Platform, ProcessInfo, Tree } from "./types.js";
 
 // Bounds the files that are open at once.
 const BATCH = 32;
+// A look takes milliseconds, unless we are starved. To give up on it would leave a daemon unfound.
+const ALLOWANCE_MS = 20_000;
 
 function observe(tree: Tree, fromStart: boolean): Look {
   const listPids = fromStart ? newPidLister(tree) : listAllPids;
@@ -36,4 +38,4 @@ function observe(tree: Tree, fromStart: boolean): Look {
 }
 
 /** Linux: processes are read from /proc. */
-export const linux: Platform = { allowanceMs: 2000, observe, end: endBySignal };
+export const linux: Platform = { allowanceMs: ALLOWANCE_MS, observe, end: endBySignal };
