@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { type Answer, OPERATIONS } from "./operations.js";
 import { type Question, Table } from "./table.js";
 
@@ -45,8 +44,17 @@ export function judge(table: Table, question: Question, answer: Answer): Pick<Ou
   return { verdict: expected && paths.length === 0 ? "right" : "silent difference", paths };
 }
 
-/** Where git has no answer, ours must still add and remove just the lines that the commit does. */
+/** Where git has no answer, ours must still add and remove just the words that the commit does. */
 function hasSameBalance(table: Table, { verb, commit, onto }: Question, tree: string): boolean {
   const [from, to] = verb === "revert" ? [commit, `${commit}^`] : [`${commit}^`, commit];
-  return isDeepStrictEqual(table.balance(from, to), table.balance(onto, tree));
+  const [wanted, made, others] = [
+    table.balance(from, to),
+    table.balance(onto, tree),
+    table.balance(from, onto),
+  ];
+  return [...wanted.keys(), ...made.keys()].every((word) => {
+    const excess = (made.get(word) ?? 0) - (wanted.get(word) ?? 0);
+    // What both sides remove can go only once.
+    return excess === 0 || (wanted.has(word) && excess > 0 && excess <= -(others.get(word) ?? 0));
+  });
 }

@@ -70,16 +70,16 @@ export class Table extends Repo {
     return tree.trim() || null;
   }
 
-  /** The lines that one tree has more or fewer of than another, wherever they stand. */
+  /** For each word of the changed lines, how many more of it the second tree has. A move or a new layout gives 0. */
   balance(from: string, to: string): Map<string, number> {
     const counts = new Map<string, number>();
     const marks = ["--output-indicator-new=>", "--output-indicator-old=<"];
     for (const line of this.git("diff-tree", "-r", "-U0", ...marks, from, to).split("\n")) {
       if (!/^[<>]/.test(line)) continue;
-      const text = line.slice(1);
-      counts.set(text, (counts.get(text) ?? 0) + (line.startsWith(">") ? 1 : -1));
+      for (const word of line.match(/[\p{L}\p{N}_]+/gu) ?? [])
+        counts.set(word, (counts.get(word) ?? 0) + (line.startsWith(">") ? 1 : -1));
     }
-    return new Map([...counts].filter(([, count]) => count !== 0));
+    return counts;
   }
 
   #aside(commands: string): string {

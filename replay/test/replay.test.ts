@@ -42,6 +42,19 @@ test("where git conflicts, a merge must hold the commit's lines and no others", 
   expect(verdictOn(table.treeOf(onto))).toBe("silent difference");
 });
 
+test("a line that both sides remove counts once", () => {
+  const repo = tmpRepo({ f: text("a b c") });
+  const onto = repo.head();
+  const [, commit, right] = ["a b x y c", "y a b x c", "y a b c"].map((words) =>
+    repo.commit(words, { f: text(words) }),
+  );
+  const table = new Table(repo.dir);
+
+  const { verdict } = judge(table, { verb: "cherry-pick", commit, onto }, { tree: table.treeOf(right) });
+
+  expect(verdict).toBe("merged where git conflicts");
+});
+
 test("a history that is too short to replay is no pass", async () => {
   await expect(replay(tmpRepo({ f: "1\n" }).dir, 5).next()).rejects.toThrow("needs three commits");
 });

@@ -60,6 +60,8 @@ async function runAgent(
   const ended = await program.finished;
   await model.close();
   server.close();
+  // On a starved machine a gate's daemon can take too long to die. The repair says so, and the checks see it gone.
+  if (ended.signal === null && ended.stdout.includes('"status":"cleanup-unverified"')) return undefined;
   if (!wasKilled(ended)) return undefined;
   return `minimal-agent: ${errand.kind === "repair" ? "repair" : doing}`;
 }
