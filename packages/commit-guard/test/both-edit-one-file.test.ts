@@ -59,20 +59,23 @@ test.each([
   expect(s.inHead("f")).toBe(commit);
 });
 
-test("changes() shows the agent's lines as a patch that git applies", async () => {
-  const numbers = Array.from({ length: 30 }, (_, n) => `${n}\n`).join("");
-  const s = scene({ f: numbers, "gone é": "x", run: "r\n" });
-  s.repo.sh("sed -i s/^5$/person/ f");
-  await s.agent(
-    "sed -i 's/^6$/A\\nB/; /^9$/d; s/^25$/C/' f; rm 'gone é'; chmod +x run; echo n > 'a b'; ln -s f link",
-  );
-  const { paths, patch } = await s.guard.changes();
-  expect(paths).toEqual(["a b", "f", "gone é", "link", "run"]);
-  expect(patch).not.toContain("person");
-  s.repo.write({ ".git/agent.patch": patch });
-  const tree = s.repo.sh(
-    "export GIT_INDEX_FILE=.git/try; git read-tree HEAD; git apply --cached .git/agent.patch; git write-tree",
-  );
-  await s.commit();
-  expect(s.repo.git("rev-parse", "HEAD^{tree}")).toBe(tree);
-});
+test.each([30, 12_000])(
+  "changes() shows the agent's lines among %i as a patch that git applies",
+  async (length) => {
+    const numbers = Array.from({ length }, (_, n) => `${n}\n`).join("");
+    const s = scene({ f: numbers, "gone é": "x", run: "r\n" });
+    s.repo.sh("sed -i s/^5$/person/ f");
+    await s.agent(
+      "sed -i 's/^6$/A\\nB/; /^9$/d; s/^25$/C/' f; rm 'gone é'; chmod +x run; echo n > 'a b'; ln -s f link",
+    );
+    const { paths, patch } = await s.guard.changes();
+    expect(paths).toEqual(["a b", "f", "gone é", "link", "run"]);
+    expect(patch).not.toContain("person");
+    s.repo.write({ ".git/agent.patch": patch });
+    const tree = s.repo.sh(
+      "export GIT_INDEX_FILE=.git/try; git read-tree HEAD; git apply --cached .git/agent.patch; git write-tree",
+    );
+    await s.commit();
+    expect(s.repo.git("rev-parse", "HEAD^{tree}")).toBe(tree);
+  },
+);

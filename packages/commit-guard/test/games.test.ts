@@ -242,3 +242,22 @@ test("among repeated lines, two halves of a file keep their owners", async () =>
   });
   await fc.assert(property, { ...RUNS, numRuns: 1500 });
 });
+
+test("in a large file, scattered edits keep their owners, and a line that comes back far away keeps its own", async () => {
+  const lines = Array.from({ length: 12_000 }, (_, n) => `entry number ${n}\n`);
+  const checkout = new Pretend(lines.join(""));
+  const [committed, undone] = [[...lines], [...lines]];
+  const turns: number[] = [];
+  for (const [index, at] of [6000, 0, 11_999, 3000, 9000, 3001].entries()) {
+    const isAgents = index % 2 === 0;
+    lines[at] = (isAgents ? committed : undone)[at] = `written ${index}\n`;
+    if (isAgents) turns.push(checkout.step("agent", { text: lines.join("") }));
+    else checkout.disk = { ...checkout.disk, text: lines.join("") };
+  }
+  checkout.disk = { ...checkout.disk, text: `the person's own\n${lines.join("")}` };
+  checkout.step("agent", { text: lines.join("") });
+  const moved = checkout.step("agent", { text: `${lines.join("")}the person's own\n` });
+  expect(await checkout.planCommit({})).toMatchObject({ text: committed.join("") });
+  for (const turn of [moved, ...turns]) await checkout.revert(turn);
+  expect(checkout.disk.text === `${undone.join("")}the person's own\n`).toBe(true);
+});

@@ -1,10 +1,13 @@
-import { isText } from "../attribute/weave/content.js";
+import type { Hunk as Edit } from "@handrail/worktree-merge";
+import { endsOpen, isText } from "../attribute/weave/content.js";
 import { type Line, textsOf } from "../attribute/weave/line.js";
 import { ownerOf } from "../attribute/weave/owner.js";
 import type { Weave } from "../attribute/weave/weave.js";
 import type { Hunk } from "../results.js";
 import { type Share, withLines } from "./commit.js";
 import { formatHunk, formatPatch } from "./patch.js";
+
+const LONG_FILE_LINES = 10_000;
 
 /** The parts of a share, as the caller gets them. */
 export function hunksOf(
@@ -56,4 +59,25 @@ export function hunksOf(
       turns: turns.sort((a, b) => a - b),
     };
   });
+}
+
+/** How a share changes HEAD's lines, in a file so long that to diff it again would cost more than all the rest. */
+export function editsOf({ lines }: Weave, { head, commit, taken }: Share): Edit[] | undefined {
+  if (
+    lines.length < LONG_FILE_LINES ||
+    [head, commit].some((each) => !isText(each) || endsOpen(each) || each.path)
+  )
+    return undefined;
+  const edits: Edit[] = [];
+  let position = 0;
+  for (const line of lines) {
+    if (taken.has(line)) {
+      if (edits.at(-1)?.end !== position) edits.push({ start: position, end: position, lines: [] });
+      const edit = edits.at(-1) as Edit;
+      if (line.inHead) edit.end++;
+      else edit.lines.push(line.text);
+    }
+    position += Number(line.inHead);
+  }
+  return edits;
 }

@@ -4,8 +4,8 @@ import { quotePath } from "../checkout/paths.js";
 
 const CONTEXT = 3;
 
-/** One file's diff in git's format. Bytes that are not UTF-8 are shown as U+FFFD. */
-export function formatPatch(path: string, from: Content | null, to: Content | null): string {
+/** One file's diff in git's format, from its hunks if they are `known`. Bytes that are not UTF-8 are shown as U+FFFD. */
+export function formatPatch(path: string, from: Content | null, to: Content | null, known?: Hunk[]): string {
   // Git shows a file that became a link, or the reverse, as a deletion and an addition.
   if (from && to && from.mode.slice(0, 3) !== to.mode.slice(0, 3))
     return formatPatch(path, from, null) + formatPatch(path, null, to);
@@ -17,7 +17,7 @@ export function formatPatch(path: string, from: Content | null, to: Content | nu
   const [oldName, newName] = [from ? a : "/dev/null", to ? b : "/dev/null"];
   const [before, after] = [linesFor(from), linesFor(to)];
   let body = "";
-  if (before && after) body = formatHunks(before, after);
+  if (before && after) body = formatHunks(before, known ?? diffLines(before, after));
   else if (from?.id !== to?.id) header.push(`Binary files ${oldName} and ${newName} differ`);
   const tab = (name: string): string => (name.includes(" ") ? "\t" : "");
   if (body) header.push(`--- ${oldName}${tab(oldName)}`, `+++ ${newName}${tab(newName)}`);
@@ -39,9 +39,9 @@ function linesFor(content: Content | null): string[] | undefined {
   return content.bytes && !isBinary(content.bytes) ? splitLines(content.bytes) : undefined;
 }
 
-function formatHunks(before: string[], after: string[]): string {
+function formatHunks(before: string[], hunks: Hunk[]): string {
   const groups: Hunk[][] = [];
-  for (const hunk of diffLines(before, after)) {
+  for (const hunk of hunks) {
     const group = groups.at(-1);
     if (group && hunk.start - (group.at(-1)?.end ?? 0) <= 2 * CONTEXT) group.push(hunk);
     else groups.push([hunk]);

@@ -1,5 +1,5 @@
 import type { GitObject, IndexEntry } from "@handrail/git-runner";
-import type { Config, FileState } from "@handrail/worktree-merge";
+import type { Config, Hunk as Edit, FileState } from "@handrail/worktree-merge";
 import type { Author } from "../attribute/author.js";
 import type { Order } from "../attribute/take-back.js";
 import type { Dropped } from "../attribute/timeline/events.js";
@@ -20,6 +20,8 @@ export interface PlannedFile {
   isWhole: boolean;
   owners: Author[];
   hunks: Hunk[];
+  /** How the commit changes the lines, if that is known without a diff. */
+  edits?: Edit[];
 }
 
 /** What a commit would do. Paths start at the checkout's root. */

@@ -14,9 +14,6 @@ export interface Content {
 /** Starts the one line that stands for content without lines. */
 export const OPAQUE = "\0opaque ";
 
-/** Comparing bytes beats splitting them from about this size on. */
-const CHUNK_BYTES = 16 * 1024;
-
 /** Whether the content can be split between owners. */
 export function isText(content: Content | null): content is Content & { bytes: Buffer } {
   return content?.bytes !== undefined && content.mode.startsWith("100") && !isBinary(content.bytes);
@@ -29,23 +26,6 @@ export function linesOf(content: Content | null): string[] {
   const lines = splitLines(content.bytes);
   if (endsOpen(content)) lines[lines.length - 1] += endingAfter(lines);
   return lines;
-}
-
-/** As {@link linesOf}, but quick for a large file that starts and ends as an earlier one with these lines did. */
-export function linesAfter(earlier: Content | null, texts: string[], content: Content | null): string[] {
-  if (!isText(earlier) || !isText(content) || endsOpen(earlier) || endsOpen(content)) return linesOf(content);
-  const [a, b] = [earlier.bytes, content.bytes];
-  const room = Math.min(a.length, b.length) - CHUNK_BYTES;
-  let [head, tail] = [0, 0];
-  while (head < room && a.compare(b, head, head + CHUNK_BYTES, head, head + CHUNK_BYTES) === 0)
-    head += CHUNK_BYTES;
-  const last = (bytes: Buffer): Buffer =>
-    bytes.subarray(bytes.length - tail - CHUNK_BYTES, bytes.length - tail);
-  while (head + tail < room && last(a).equals(last(b))) tail += CHUNK_BYTES;
-  let [start, from, end, to] = [0, 0, texts.length, 0];
-  while (from + (texts[start]?.length ?? head) < head) from += texts[start++]?.length ?? 0;
-  while (to + (texts[end - 1]?.length ?? tail) < tail) to += texts[--end]?.length ?? 0;
-  return texts.slice(0, start).concat(splitLines(b.subarray(from, b.length - to)), texts.slice(end));
 }
 
 /** The bytes of lines that {@link linesOf} gave. */

@@ -59,7 +59,8 @@ export function isSameButLayout(path: string, old: string[], fresh: string[]): b
   return gistsOf(path, old).join("") === gistsOf(path, fresh).join("");
 }
 
-function mayHoldLayout(old: string[], { start, end, lines }: Hunk): boolean {
+/** Whether a hunk may change layout. It is cheap, and says yes too often. */
+export function mayHoldLayout(old: string[], { start, end, lines }: Hunk): boolean {
   if (start === end || lines.length === 0) return false;
   const [removed, added] = [old.slice(start, end).map(roughGist), lines.map(roughGist)];
   if (removed.length * added.length > REACH ** 2) return true;

@@ -2,19 +2,11 @@ import { diffLines } from "@handrail/worktree-merge";
 import { objectId } from "../../checkout/objects.js";
 import { MODE } from "../../log/version.js";
 import { type Author, PERSON } from "../author.js";
-import {
-  type Content,
-  endsOpen,
-  isText,
-  joinLines,
-  linesAfter,
-  linesOf,
-  OPAQUE,
-  sameContent,
-} from "./content.js";
+import { type Content, endsOpen, isText, joinLines, linesOf, OPAQUE, sameContent } from "./content.js";
 import { followHead, moveHeadLines } from "./head.js";
-import { findLayout, type Piece } from "./layout.js";
+import { findLayout, mayHoldLayout, type Piece } from "./layout.js";
 import { differs, type Line, PRESENT, type Splice, type State, sameTexts, textsOf } from "./line.js";
+import { findWindow } from "./window.js";
 import { discardDifferences, type Writing, writeHunks } from "./write.js";
 
 /** A file's properties are lists of at most one line, so that they are owned in the same way as its text. */
@@ -86,9 +78,9 @@ export function write(
   for (const facet of FACET_NAMES) {
     const lines = weave[facet];
     if (sameContent(weave.inHead, content)) discardDifferences(lines, writing);
-    else {
+    else if (facet !== "lines" || !writeInWindow(weave, content, writing)) {
       const old = textsOf(lines, "disk");
-      const texts = facet === "lines" ? linesAfter(weave.onDisk, old, content) : FACETS[facet](content);
+      const texts = FACETS[facet](content);
       if (sameTexts(old, texts)) continue;
       const hunks = old.length > 0 ? diffLines(old, texts) : [{ start: 0, end: 0, lines: texts }];
       const hasLayout = facet === "lines" && isText(weave.onDisk) && isText(content);
@@ -98,6 +90,20 @@ export function write(
   }
   remember(weave, content).onDisk = content;
   if (content) weave.seenAt.set(content.id, author.seq);
+}
+
+/** Takes a short cut in a large file, and says whether there was one. Layout can be told only from the top. */
+function writeInWindow(weave: Weave, content: Content | null, writing: Writing): boolean {
+  const window = findWindow(weave.lines, weave.onDisk, content, writing.author);
+  if (!window || writing.unstashes || writing.author.undo !== undefined) return false;
+  const { start, end, texts } = window;
+  const lines = weave.lines.slice(start, end);
+  const old = textsOf(lines, "disk");
+  const hunks = diffLines(old, texts);
+  if (hunks.some((hunk) => mayHoldLayout(old, hunk))) return false;
+  const written = writeHunks(lines, withBlankLines(lines, hunks), writing);
+  weave.lines = weave.lines.slice(0, start).concat(written, weave.lines.slice(end));
+  return true;
 }
 
 /** A blank line amid uncommitted ones is part of their layout. */

@@ -21,8 +21,8 @@ export function readChanges(checkout: Checkout, wanted: Resolved): Promise<Chang
       { paths: [], hunks: plan.hunks, what: "" },
     );
     const files = plan.files.filter(({ head, commit }) => !sameContent(head, commit));
-    const patches = await mapFiles(files, ({ path, head, commit }) =>
-      formatPatch(shown(checkout, path), head, commit),
+    const patches = await mapFiles(files, ({ path, head, commit, edits }) =>
+      formatPatch(shown(checkout, path), head, commit, edits),
     );
     const conflicts = new Set(pathsOf(plan.conflicts));
     const { conflictLines, skipReasons, presumed } = explainPlan(checkout, plan);

@@ -9,7 +9,7 @@ import type { Contents } from "../../observe/contents.js";
 import { planShare, planStaged } from "../../plan/commit.js";
 import { conflictOf, wholeConflict } from "../../plan/conflict.js";
 import { suspectOf } from "../../plan/copies.js";
-import { hunksOf } from "../../plan/hunks.js";
+import { editsOf, hunksOf } from "../../plan/hunks.js";
 import type { PlannedFile } from "../../plan/plans.js";
 import type { Conflict } from "../../results.js";
 import type { Survey } from "../survey.js";
@@ -45,6 +45,7 @@ export async function draft(
   const { onDisk } = weave;
   const conflicts = share.clashes.map((clash) => conflictOf(file.path, clash, weave));
   const hunks = withHunks ? hunksOf(weave, share, (path) => shown(checkout, path)) : [];
+  const edits = withHunks ? editsOf(weave, share) : undefined;
   const suspect = suspectOf(file.path, weave, share.taken);
   const nowAt = (path: string) => timeline.files.get(path)?.now ?? file.now;
   const stagedAt = file.paths.find((path) => nowAt(path).index);
@@ -76,6 +77,7 @@ export async function draft(
         isWhole,
         owners,
         hunks: own,
+        edits,
       };
     });
   return {
