@@ -23,7 +23,9 @@ const RESUMED: Resumed[] = JSON.parse(read("resumed.json"));
 function releasedCheckout() {
   const repo = tmpRepo({ "a.txt": "one\n" });
   for (const name of readdirSync(new URL("sessions", FIXTURES)))
-    repo.write({ [`.minimal-agent/sessions/${name}`]: read(`sessions/${name}`).replaceAll(WORKSPACE, repo.dir) });
+    repo.write({
+      [`.minimal-agent/sessions/${name}`]: read(`sessions/${name}`).replaceAll(WORKSPACE, repo.dir),
+    });
   return repo;
 }
 
@@ -31,7 +33,10 @@ test.each(RESUMED)("a released session that was $situation goes on as it did the
   const { dir } = releasedCheckout();
   const server = await startModelServer([{ text: "Back." }]);
 
-  const run = await runAgent(["-r", resumed.id, "-p", "Go on"], { cwd: dir, env: server.env(resumed.format) });
+  const run = await runAgent(["-r", resumed.id, "-p", "Go on"], {
+    cwd: dir,
+    env: server.env(resumed.format),
+  });
 
   expect(run).toMatchObject({ exitCode: 0, stdout: "Back.\n", stderr: expect.stringMatching(/^tokens: /) });
   // Reasoning is bound to the tools that it was made with, and those have changed since.
