@@ -8,9 +8,12 @@ import { folder, NODE, PACKAGES, type Scenarios } from "./scene.js";
 
 /** Starts a process that supervises a hideout's script, and kills it. `first` is code that it runs before. */
 async function killOwnerOf(hideout: Hideout, options = {}, first = ""): Promise<void> {
-  const call = JSON.stringify(["sh", ["-c", hideout.script], options]);
-  const code = `${first}; await (await import("${PACKAGES}")).runProcess(...${call})`;
+  const script = JSON.stringify(hideout.script);
+  const code = `${first}; const { runProcess } = await import("${PACKAGES}");
+    await runProcess("sh", ["-c", ${script}], { ...${JSON.stringify(options)}, onSpawn: console.log });`;
   const owner = startProgram(NODE, ["--input-type=module", "-e", code], { cwd: hideout.dir });
+  // On a busy machine the script can be well on its way before its supervisor has learnt its id.
+  await waitFor("the supervisor to know its child", () => owner.output.stdout);
   await hideout.ready();
   owner.child.kill("SIGKILL");
   await owner.finished;
