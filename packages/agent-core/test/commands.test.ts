@@ -29,6 +29,20 @@ test("/diff shows and /commit takes the agent's lines only", async () => {
   expect((await app.command("/commit")).text).toMatch(/Nothing to commit/);
 });
 
+test("/commit takes its words for the message, and for paths only before -m", async () => {
+  const repo = tmpRepo({ Makefile: "all:\n", "test/a": "a\n" });
+  const script = [call("run_shell", { command: "rm Makefile; echo b > test/a; echo c > c.txt" }), {}];
+  const app = await startAgent(script, { workspace: repo.dir });
+  await app.send("Go");
+
+  expect(await app.command("/commit typo.txt -m Fix")).toMatchObject({ status: "error" });
+  await app.command("/commit Makefile -m Drop make");
+  await app.command("/commit c.txt");
+  expect(repo.git("log", "-2", "--format=%s", "--name-only")).toBe(
+    "c.txt\n\nc.txt\ntest/a\nDrop make\n\nMakefile\n",
+  );
+});
+
 test("a conflict is named, and --include settles it", async () => {
   const { repo, app } = await agentBesidePerson();
   await app.send("sed -i s/PERSON/BOTH/ 'a b.txt'");

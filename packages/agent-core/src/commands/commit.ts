@@ -15,10 +15,12 @@ const REASONS = new Map<string, HunkChoice>([
   ["k", "back"],
 ]);
 
+const LIKE_A_PATH = /\/|\.[a-z]\w*$/i;
+
 export const commitCommand: Command = {
   name: "commit",
   usage:
-    "[--turn N] [--all] [-p] [--skip-conflicts] [--include PATH] [--exclude PATH] [--everything] [PATH… -m] [MESSAGE]",
+    "[--turn N] [--all] [-p] [--skip-conflicts] [--include PATH] [--exclude PATH] [--everything] [[PATH… -m] MESSAGE | -- PATH…]",
   description: "Commit the agent's lines, and none of yours. Without a message, the model writes one",
   async run(argument, context) {
     const { conversation } = context;
@@ -27,7 +29,7 @@ export const commitCommand: Command = {
       patch,
       everything,
       ...selection
-    } = await readCommitLine(argument, (word) => isPath(conversation.workspace, word));
+    } = await readCommitLine(argument, (word) => isPath(conversation, word));
     if (everything && (patch || selection.turns || selection.include || selection.skipConflicts))
       throw new Error("--everything takes whole files, so it goes only with paths and --exclude.");
     const desk = await deskOf(context);
@@ -47,11 +49,13 @@ export const commitCommand: Command = {
   },
 };
 
-/** A folder counts only with its slash, since "docs" and "test" are messages too. */
-async function isPath(workspace: string, word: string): Promise<boolean> {
+/** A mistyped name counts too: taken for part of the message, it would let every file into the commit. */
+async function isPath({ workspace, guard }: CommandContext["conversation"], word: string): Promise<boolean> {
+  if (LIKE_A_PATH.test(word)) return true;
   // Whatever the failure, such as a name that is too long, the word names nothing.
-  const stats = await lstat(resolve(workspace, word)).catch(() => undefined);
-  return stats !== undefined && (!stats.isDirectory() || word.includes("/") || word === ".");
+  if (await lstat(resolve(workspace, word)).catch(() => undefined)) return true;
+  if (!(await guard.inRepository())) return false;
+  return (await guard.changes()).paths.some((path) => `${path}/`.startsWith(`${word}/`));
 }
 
 function pickerOf(context: CommandContext): HunkPicker {
