@@ -79,6 +79,26 @@ test("discardApplied keeps a run that holds more than was applied", async () => 
   });
 });
 
+test("discardApplied keeps a run whose change was taken back out, even in part", async () => {
+  const repo = tmpRepo({ a: "a\n", b: "b\n", c: "c\n" });
+  const runs = hostIn(repo.dir);
+  const undone = await finished(runs, "echo run > a; rm b; echo run > stays");
+  const marked = await finished(runs, "echo run > c");
+  const builtOn = await finished(runs, "echo run > d");
+  repo.write({ c: "mine\n" });
+  for (const { runId } of [undone, marked, builtOn]) await runs.apply(runId, { markers: true });
+  repo.write({ a: "a\n", b: "b\n", c: "mine\n", d: "run\nmine\n" });
+
+  expect(await runs.discardApplied()).toEqual({
+    discarded: [builtOn.runId],
+    kept: [
+      { runId: undone.runId, reason: expect.stringContaining("its change to a, b.") },
+      { runId: marked.runId, reason: expect.stringContaining("its change to c.") },
+    ],
+  });
+  expect(await runs.apply(undone.runId)).toEqual({ status: "applied", paths: ["a", "b"] });
+});
+
 test.each([
   ["renamed", renameSync],
   [

@@ -9,6 +9,7 @@ import { liveChildren } from "../worktree/children.js";
 import { deleteRefs, whyBranchMustStay } from "../worktree/refs.js";
 import { removeFolder } from "../worktree/remove.js";
 import { withEndedRun } from "./ended-run.js";
+import { lackingWork } from "./taken-out.js";
 
 /** Deletes a run's worktree, branch, private refs and log, unless someone has taken the branch up. */
 export function discardRun(host: Host, runId: string, signal: AbortSignal): Promise<DiscardResult> {
@@ -28,16 +29,17 @@ export function discardRun(host: Host, runId: string, signal: AbortSignal): Prom
   });
 }
 
-/** Discards the checkout's applied runs, but for those that hold more than `apply` could bring. */
+/** Discards the checkout's applied runs, but for those that hold work that the checkout lacks. */
 export async function discardApplied(host: Host, signal: AbortSignal): Promise<ClearResult> {
   const result: ClearResult = { discarded: [], kept: [] };
   for (const run of await listRuns(host, { checkout: true })) {
     if (!run.applied || run.discarded) continue;
     const { runId } = run;
-    const more = unappliedWork(run);
+    const owner = await hostOf(host, runId);
+    const more = unappliedWork(run) ?? (await lackingWork(owner, runId, signal));
     const outcome: DiscardResult = more
       ? { status: "refused", reason: `${more} Discard it by its id once you have looked.` }
-      : await discardRun(await hostOf(host, runId), runId, signal);
+      : await discardRun(owner, runId, signal);
     if (outcome.status === "refused") result.kept.push({ runId, reason: outcome.reason });
     else result.discarded.push(runId);
   }
