@@ -157,6 +157,11 @@ test("a conflict shows its lines and both ways on, and applied runs are cleared 
   expect((await handrail(repo.dir, ["diff", runId, "a"])).exitCode).toBe(2);
   expect((await handrail(repo.dir, ["apply", "--markers", runId])).exitCode).toBe(1);
   expect(repo.read("sub/lib.txt")).toContain("person\n=======\ntheirs\n");
+  for (const more of [[], ["--include", "sub/lib.txt"]])
+    expect(await handrail(repo.dir, ["commit", "-m", "Too soon", ...more])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining("conflict markers at sub/lib.txt:1."),
+    });
 
   expect((await handrail(repo.dir, ["discard"])).exitCode).toBe(2);
   expect(await handrailJson(repo.dir, "discard", "--applied")).toEqual({ discarded: [runId], kept: [] });

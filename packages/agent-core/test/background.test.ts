@@ -104,6 +104,9 @@ test("/apply shows a conflict's lines and gets past it, and /discard clears appl
   );
   expect((await app.command(`/apply ${runId} --marker`)).text).toMatch(/no option --marker\./);
   expect((await app.command(`/apply —markers ${runId}`)).text).toContain("markers to resolve are in a.txt");
+  expect((await app.command("/commit Too soon")).text).toMatch(
+    /Nothing was committed.*markers at a.txt:\d\./,
+  );
   expect((await app.command("/discard --applied")).text).toBe("Discarded 1 applied run.");
   await app.command("/undo");
   expect([repo.read("a.txt"), repo.git("branch")]).toEqual(["PERSON\nmine\n", "* main\n"]);

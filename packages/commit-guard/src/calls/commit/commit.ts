@@ -13,6 +13,7 @@ import { explainPlan, presumedIn } from "../details.js";
 import { choose, type Resolved } from "../selection.js";
 import { type Survey, withSurvey } from "../survey.js";
 import { refuseIfUnfit } from "./checks.js";
+import { refuseIfMarked } from "./markers.js";
 import { planCommit } from "./plan.js";
 import { buildAndPublish, replanLaidOut } from "./publish.js";
 
@@ -54,6 +55,7 @@ async function attemptCommit(
     const selection = choose(checkout, survey.timeline, wanted);
     const plan = await planCommit(survey, { selection, include: wanted.include });
     refuseIfUnfit(survey, plan, wanted);
+    await refuseIfMarked(checkout, plan);
     if (plan.files.length > 0 && (order.skipConflicts || plan.conflicts.length === 0)) await survey.record();
     return {
       plan,
