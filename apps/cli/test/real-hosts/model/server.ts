@@ -38,7 +38,8 @@ async function answer(
   const bytes = await buffer(request);
   const text = String(headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
   const body = JSON.parse(text) as Body;
-  const isLoop = toolsOf(body).length > 0;
+  // Codex offers its tools even when it asks for a title.
+  const isLoop = toolsOf(body).length > 0 && !text.includes("single-line task title");
   if (isLoop) model.requests.push(text);
   const name = [...userText(body).matchAll(/SCRIPT_([a-z]+)/g)].at(-1)?.[1] ?? "";
   const reply = wire(isLoop ? await nextCalls(model.scripts[name] ?? []) : undefined, body, url);
