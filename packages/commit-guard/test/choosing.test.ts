@@ -240,3 +240,14 @@ test.each([
   await s.commit();
   expect(s.repo.git("log", "-1", "--format=%(trailers)")).toBe(`${trailer}\n`);
 });
+
+test("a line that an undo skipped is taken back by the next, once its conflict has gone", async () => {
+  const s = scene({ f: BASE });
+  for (const command of ["sed -i 's/a/A/; s/h/H/' f", "sed -i s/A/B/ f"]) {
+    await s.guard.checkpoint();
+    await s.agent(command);
+  }
+  await s.guard.undo({ turns: [1], skipConflicts: true });
+  for (const _ of [2, 1]) await s.guard.undo();
+  expect(s.repo.read("f")).toBe(BASE);
+});

@@ -219,3 +219,17 @@ test("what the person stages during an edit stays staged", async () => {
   await s.guard.undo();
   expect(s.repo.status()).toEqual(["M  f"]);
 });
+
+test.each([
+  ["a new file", "echo mine > mine; git add mine; git commit -qm mine", "mine", []],
+  ["a file beside the agent's edit", "echo A > f; echo mine > g; git commit -qm mine g", "g", ["f"]],
+])(
+  "%s that is written and committed during a step of unknown kind is undone only by name",
+  async (_, command, path, paths) => {
+    const s = scene({ f: "f\n", g: "g\n" });
+    await s.agent(command);
+    expect(await s.guard.undo()).toEqual({ status: "done", paths, skipped: [path] });
+    expect(s.repo.read(path)).toBe("mine\n");
+    expect(await s.guard.undo({ paths: [path] })).toMatchObject({ paths: [path] });
+  },
+);

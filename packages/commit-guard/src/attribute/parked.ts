@@ -8,7 +8,7 @@ import { hasWords } from "./weave/line.js";
 const MIN_GIST_LENGTH = 4;
 
 /** A file before and after a step, and a version of it from the stash or the index, with the one that that was made from. */
-export interface Fetching {
+interface Fetching {
   disk: Content | null;
   next: Content | null;
   base: Content | null;

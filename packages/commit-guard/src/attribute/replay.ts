@@ -12,7 +12,7 @@ import { cleanWeave, moveHead, type Weave, write } from "./weave/weave.js";
 export type Load = (version: Named, tracked?: Content | null) => Promise<Content | null>;
 
 /** Hears of each change that a step made itself. */
-export type Witness = (author: Author, before: Content | null, after: Content | null) => void;
+type Witness = (author: Author, before: Content | null, after: Content | null) => void;
 
 /** Plays all that happened to a file, to learn who owns which line. It holds one content at a time. */
 export async function replay(file: FileLog, load: Load, witness?: Witness): Promise<Weave> {

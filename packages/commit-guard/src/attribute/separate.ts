@@ -16,7 +16,7 @@ import { overwrittenBy, ownerOf, stands } from "./weave/owner.js";
 import { allLines, FACET_NAMES, type Weave } from "./weave/weave.js";
 
 /** The differences that are the selection's alone, and those that are partly. */
-export interface Separation {
+interface Separation {
   taken: Set<Line>;
   clashes: Clash[];
 }

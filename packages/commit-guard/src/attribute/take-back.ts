@@ -10,7 +10,7 @@ import { allLines, compose, FACET_NAMES, refresh, type Weave } from "./weave/wea
 export type Order = Pick<Reverted, "selection" | "include" | "undos"> & { authors: Author[] };
 
 /** What taking back came to in one file. */
-export interface TakenBack {
+interface TakenBack {
   clashes: Clash[];
   /** Those whose changes were taken back. */
   undone: Set<Author>;

@@ -8,7 +8,7 @@ import { nextFileTime, readClock } from "./clock.js";
 import { lookAtFiles, lookWithGit } from "./look.js";
 
 /** What a call wants to see. */
-export interface Interest extends Pick<Began, "scope" | "targets" | "named" | "asksGit"> {
+interface Interest extends Pick<Began, "scope" | "targets" | "named" | "asksGit"> {
   /** Files to report even if they are clean or ignored. */
   extras?: string[];
   /** The locks that the caller is inside. */

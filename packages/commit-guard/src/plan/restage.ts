@@ -5,7 +5,7 @@ import { sameObject } from "../checkout/objects.js";
 import { type Version, versionOf } from "../log/version.js";
 
 /** What an undo does with one entry of the index. */
-export interface Restaging {
+interface Restaging {
   /** What to put there, if anything. Null takes the file out. */
   object?: GitObject | null;
   /** A version that the person had staged cannot go back, and had lines that are nowhere else. */
@@ -13,7 +13,7 @@ export interface Restaging {
 }
 
 /** What it takes to know whether an entry can go back. */
-export interface Surroundings {
+interface Surroundings {
   /** Whether a version cannot be read, or has a line that none of the others has. */
   hasOwnLines(version: Version, others: Version[]): Promise<boolean>;
   /** Whether the blob can still be had, and no staged file or folder has its place. */

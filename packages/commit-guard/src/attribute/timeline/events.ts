@@ -17,6 +17,8 @@ export interface Change {
   changedAt?: number;
   /** The author's own commit moved HEAD. */
   isOwnCommit?: boolean;
+  /** It was written and committed unseen, in a step that gave no command, and looks as much like the person's. */
+  isUnproven?: boolean;
   /** What the file went through on its way: a checkout, or a merge that stopped. */
   checkedOut?: Named;
   merged?: Named;

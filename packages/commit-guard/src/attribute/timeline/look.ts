@@ -1,6 +1,6 @@
 import { parentsOf } from "../../checkout/paths.js";
 import type { Entry, Seen } from "../../log/entry.js";
-import { contentKey, type Version, versionOf } from "../../log/version.js";
+import { contentKey, NO_FILE, sameVersion, type Version, versionOf } from "../../log/version.js";
 import type { Author } from "../author.js";
 import type { Change, Clean, FileLog, Timeline, Undo } from "./events.js";
 import { judgeOf, type Step, type Verdict } from "./evidence.js";
@@ -25,6 +25,8 @@ export interface Look {
   undo: Undo | undefined;
   undoFiles: Map<string, Version>;
   isFirstWithGit: boolean;
+  /** The new commits only add files, or stand beside other changes that were not committed. */
+  areCommitsAside: boolean;
   merge: "stopped" | "aborted" | undefined;
   /** Takes the changes that belong to a merge, if that is ever committed. */
   resolutions: Change[];
@@ -59,6 +61,7 @@ export function lookOf(reading: Reading, seen: Entry<Seen>, index: number): Look
     undo,
     undoFiles: new Map(undo?.entry.files),
     isFirstWithGit: reading.looks.length === 0,
+    areCommitsAside: seen.commits !== undefined && areAside(reading, seen),
     merge: mergeIn(reading, seen),
     resolutions: reading.resolutions,
     wasIgnored: (path) =>
@@ -82,6 +85,15 @@ export function lookOf(reading: Reading, seen: Entry<Seen>, index: number): Look
 export function judgeCheckout({ open }: Reading, { judge, undo, person }: Look): Verdict {
   const path = open.findLast(({ asksGit, end }) => asksGit && end && !end.isGivenUp)?.scope[0];
   return path !== undefined && !undo ? judge(path) : { author: person, steps: [] };
+}
+
+function areAside({ files }: Reading, seen: Seen): boolean {
+  const [committed, left] = [true, false].map((isClean) =>
+    seen.files.filter(([, { isUnlisted, isIgnored }]) => !isIgnored && (isUnlisted === true) === isClean),
+  ) as [Seen["files"], Seen["files"]];
+  const hasChanged = ([path, { disk }]: Seen["files"][number]): boolean =>
+    !sameVersion(files.get(path)?.disk ?? NO_FILE, disk);
+  return committed.every(([, { was }]) => was === null) || left.some(hasChanged);
 }
 
 function mergeIn({ head, isMerging }: Reading, seen: Seen): Look["merge"] {

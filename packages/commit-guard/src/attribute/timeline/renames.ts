@@ -13,7 +13,7 @@ export interface Move {
 }
 
 /** Files that one hand took away and others that it made, between two looks with git. */
-export interface Exchange {
+interface Exchange {
   gone: Move[];
   born: Move[];
 }

@@ -57,9 +57,19 @@ function addEvents(sightings: Sightings, look: Look): void {
   noteSources(changes, sightings, isMerged, look);
 
   if (hasHeadMoved) {
+    const isUnseen =
+      isOwnCommit &&
+      !then &&
+      now.isUnlisted &&
+      whoever.steps.every(({ writes, command }) => writes === "all" && !command);
+    const isUnproven = isUnseen && look.areCommitsAside;
     if (changes.length === 0)
       changes.push({ type: "change", author: isOwnCommit ? whoever.author : look.person });
-    Object.assign(changes.at(isOwnCommit ? -1 : 0) as Change, { head: versionOf(now.head), isOwnCommit });
+    Object.assign(changes.at(isOwnCommit ? -1 : 0) as Change, {
+      head: versionOf(now.head),
+      isOwnCommit,
+      isUnproven,
+    });
   }
   if (isStaged) {
     const stager = mayHaveStaged(whoever, sameObject(oldIndex, oldHead)) ? whoever.author : look.person;

@@ -18,7 +18,7 @@ import { ownerOf } from "./owner.js";
 import { findPairs, findReverted, joinPairs } from "./reverted.js";
 
 /** The lines after HEAD has changed, and those of them that differ only because it did. */
-export interface Moved {
+interface Moved {
   lines: Line[];
   behind: Set<Line>;
 }

@@ -19,7 +19,7 @@ const FACETS = {
 } satisfies Record<string, (content: Content | null) => string[]>;
 
 /** A property of a file, or its text. */
-export type Facet = keyof typeof FACETS;
+type Facet = keyof typeof FACETS;
 
 /** In the order in which they are looked at. */
 export const FACET_NAMES = Object.keys(FACETS) as Facet[];

@@ -8,7 +8,7 @@ import { ownerOf } from "./owner.js";
 const CHUNK_BYTES = 16 * 1024;
 
 /** `lines[start]` up to `lines[end]`, and what the working file now has in their place. */
-export interface Window {
+interface Window {
   start: number;
   end: number;
   texts: string[];

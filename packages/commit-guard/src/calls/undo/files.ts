@@ -14,6 +14,8 @@ import { conflictOf, wholeConflict } from "../../plan/conflict.js";
 import type { Reversal, Write } from "../../plan/plans.js";
 import type { Survey } from "../survey.js";
 
+const UNPROVEN =
+  "It was written and committed during a step, perhaps by the person. To undo it, name its path.";
 const GONE = "Its earlier content is no longer kept.";
 
 /** A file whose present or wanted content is not in the store. */
@@ -50,6 +52,9 @@ export async function planFile(
   reversal.isOvertaken ||= isOvertaken;
   if (clashes.length === 0 && sameContent(onDisk, weave.onDisk)) return;
   reversal.held.push(...file.paths);
+  const isUnproven = writesOf(file).some(({ author, isUnproven }) => isUnproven && undone.has(author));
+  if (isUnproven && !selection.paths)
+    return void reversal.skipped.push({ path: file.path, reason: UNPROVEN });
   const isIncidental = writesOf(file).findLast(({ author }) => author.kind === "agent")?.isIncidental;
   const whyNot = whyNotKept(file.now.disk, checkout.maxFileBytes);
   if (clashes.length > 0 && (isIncidental || whyNot))

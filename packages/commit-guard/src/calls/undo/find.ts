@@ -74,7 +74,7 @@ async function findLast(
     const complete = standingUndos(timeline, turn).filter(isComplete);
     const isSpent = complete.some(hadEffect) && !selection.paths;
     if (!(dropped.length > 0 || [...paths].some((path) => isNamed([path])))) continue;
-    if (isSpent && !hasInclude) continue;
+    if (isSpent && !hasInclude && !complete.some(({ entry }) => entry.hasSkips)) continue;
     const reversal = await plan([turn]);
     const isIncluded = reversal.writes.some(({ owners }) =>
       owners.some(({ kind, claims }) => kind === "unclaimed" && claims.some((claim) => claim.turn === turn)),
@@ -83,7 +83,9 @@ async function findLast(
       isIncluded ||
       reversal.writes.length === 0 ||
       reversal.writes.some(({ owners }) => owners.some(({ kind }) => kind !== "unclaimed"));
-    if (isSpent && !isIncluded) continue;
+    // Lines that were skipped are taken back once their conflict has gone.
+    const isFreed = reversal.conflicts.length === 0 && reversal.writes.length > 0;
+    if (isSpent && !isIncluded && !isFreed) continue;
     if ((isOwn && !isEmpty(reversal)) || (reversal.isOvertaken && complete.length === 0 && !selection.paths))
       return reversal;
   }
