@@ -73,6 +73,12 @@ test("undo --to goes back over several turns, all or nothing", async () => {
   ]);
 });
 
+test("what an error says to type works from the folder that one is in", async () => {
+  const { repo } = await threeTurns();
+  const { stderr } = await handrail(repo.path("sub"), ["undo", "--include", "../t1.md"]);
+  expect(stderr).toContain("handrail undo --turn 1 ../t1.md");
+});
+
 test("what the selection does not hold is an error that says what to type, and changes nothing", async () => {
   const { repo } = await threeTurns();
   const before = repo.status();

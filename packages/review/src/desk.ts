@@ -12,6 +12,8 @@ export interface Voice {
 export interface Desk extends Voice {
   guard: GitCommitGuard;
   workspace: string;
+  /** The folder that typed paths start from, if it is not the workspace. */
+  cwd?: string;
   /** Goes into every call of the guard's. */
   call?: CallOptions;
   /** Shows `lines`, and asks for a yes. */

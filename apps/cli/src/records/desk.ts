@@ -21,6 +21,7 @@ export async function deskHere(): Promise<Here> {
   return {
     guard: new GitCommitGuard(workspace),
     workspace,
+    cwd,
     prefix: "handrail ",
     by,
     shell,

@@ -1,3 +1,5 @@
+import type { Voice } from "../desk.js";
+
 /** "1 line", "2 lines". */
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`;
@@ -25,9 +27,13 @@ export function showPath(path: string): string {
 }
 
 /** A word as it must be typed in a command. */
-export function typed(word: string): string {
+export function typed(word: string, prefix: Voice["prefix"]): string {
   const safe = word.startsWith("-") ? `./${word}` : word;
-  return /^[\p{L}\p{N}_./@+-]+$/u.test(safe) ? safe : `'${safe.replaceAll("'", "'\\''")}'`;
+  if (/^[\p{L}\p{N}_./@+-]+$/u.test(safe)) return safe;
+  if (prefix === "handrail ") return `'${safe.replaceAll("'", "'\\''")}'`;
+  // A slash command has no escapes, but three kinds of quotes.
+  if (!safe.includes("'")) return `'${safe}'`;
+  return safe.includes('"') ? `“${safe}”` : `"${safe}"`;
 }
 
 /** A time in the reader's zone, such as "2030-01-31 09:00". */
