@@ -2,6 +2,7 @@ import { diffLines, type Hunk, mergeLines } from "@handrail/worktree-merge";
 import { objectId } from "../checkout/objects.js";
 import { type Content, endsOpen, isText, joinLines, linesOf } from "./weave/content.js";
 import { roughGist } from "./weave/gist.js";
+import { isSameButLayout } from "./weave/layout.js";
 import { hasWords } from "./weave/line.js";
 
 /** A shorter text turns up inside another by chance. */
@@ -9,6 +10,7 @@ const MIN_GIST_LENGTH = 4;
 
 /** A file before and after a step, and a version of it from the stash or the index, with the one that that was made from. */
 interface Fetching {
+  path: string;
   disk: Content | null;
   next: Content | null;
   base: Content | null;
@@ -41,7 +43,11 @@ function holds(lines: string[], text: string): boolean {
   return gist.length >= MIN_GIST_LENGTH && gists.join("").includes(gist);
 }
 
-function fetchedText({ disk, base, applied }: Fetching, parked: Content, next: Content): Content | undefined {
+function fetchedText(
+  { path, disk, base, applied }: Fetching,
+  parked: Content,
+  next: Content,
+): Content | undefined {
   const whole = { ...parked, mode: disk?.mode ?? parked.mode, path: next.path };
   if (!isText(parked) || !isText(next) || !isText(disk)) {
     const [lines, arrived] = [linesOf(parked).filter((text) => hasWords({ text })), new Set(linesOf(next))];
@@ -50,7 +56,10 @@ function fetchedText({ disk, base, applied }: Fetching, parked: Content, next: C
   }
   const merged = isText(base) ? mergeLines(base.bytes, disk.bytes, parked.bytes, { strict: true }) : null;
   const [old, committed] = [linesOf(disk), new Set(linesOf(base))];
-  const made = diffLines(old, linesOf(next));
+  // A formatter fetches nothing: the lines that it lays out were there already.
+  const made = diffLines(old, linesOf(next)).filter(
+    ({ start, end, lines }) => applied || !isSameButLayout(path, old.slice(start, end), lines),
+  );
   const hasArrived = ({ start, end, lines }: Hunk): boolean => {
     const near = made.filter((hunk) => hunk.start <= end && hunk.end >= start);
     const fresh = lines.filter((text) => hasWords({ text }) && (merged || !committed.has(text)));

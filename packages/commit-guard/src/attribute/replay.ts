@@ -67,6 +67,7 @@ async function play(
   for (const { base, object, applied, isStaged, isAgents } of parked) {
     const [from, to] = [await load(versionOf(base)), await load(versionOf(object))];
     for (const { content, isSure } of findFetched({
+      path: weave.path,
       disk: weave.onDisk,
       next,
       base: from,
