@@ -73,6 +73,13 @@ test("undo --to goes back over several turns, all or nothing", async () => {
   ]);
 });
 
+test("a changed binary file does not pass for an unchanged one", async () => {
+  const repo = tmpRepo({ logo: "\0old" });
+  await agentIn(repo).turn("Redraw", { logo: "\0new" });
+  expect((await handrail(repo.dir, ["diff", "--stat"])).stdout).toContain("logo  binary");
+  expect((await handrail(repo.dir, ["blame", "logo"])).stdout).toContain("not text");
+});
+
 test("what an error says to type works from the folder that one is in", async () => {
   const { repo } = await threeTurns();
   const { stderr } = await handrail(repo.path("sub"), ["undo", "--include", "../t1.md"]);

@@ -22,6 +22,8 @@ export async function blame(desk: Desk, path: string): Promise<Answer<{ ranges: 
 }
 
 function wordBlame(ranges: BlameRange[], text: string, voice: Voice): Line[] {
+  if (ranges.length === 0 && text.includes("\0"))
+    return lines(`That file is not text, so it has no lines. ${voice.prefix}status shows who changed it.`);
   if (ranges.length === 0) return lines("That file has no uncommitted lines.");
   const texts = text.includes("\0") ? ["(not text)"] : text.split(/\r?\n/);
   const named = hasSeveralAgents(ranges);

@@ -38,7 +38,11 @@ export function wordStat(hunks: readonly Hunk[]): Line[] {
       sum.removed += removed;
     }
   }
-  const rows = [...files].map(([path, { added, removed }]) => [showPath(path), `+${added} -${removed}`]);
+  const binary = new Set(hunks.filter(({ patch }) => /^Binary files /m.test(patch)).map(({ path }) => path));
+  const rows = [...files].map(([path, { added, removed }]) => [
+    showPath(path),
+    binary.has(path) ? "binary" : `+${added} -${removed}`,
+  ]);
   const summary = `${count(files.size, "file")} changed, +${total.added} -${total.removed}`;
   return lines(columns(rows), files.size > 0 && { text: summary, style: "bold" });
 }
