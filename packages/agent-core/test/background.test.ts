@@ -92,6 +92,18 @@ test("a sub-agent has the project's packages or its set-up, is told what it lack
   expect((await app.agent.waitForRuns())[1].text).toMatch(/key=\.\n.*No such file/s);
 });
 
+test("/apply offers markers only in a way that works", async () => {
+  const repo = tmpRepo({ a: "a\n", gone: "gone\n" });
+  const app = await startAgent(script(), { workspace: repo.dir });
+  await app.command("/bg echo run > a; rm gone");
+  const [{ runId }] = await app.agent.waitForRuns();
+
+  repo.write({ gone: "mine\n" });
+  expect((await app.command(`/apply ${runId}`)).text).not.toContain("--markers");
+  repo.write({ a: "mine\n" });
+  expect((await app.command(`/apply ${runId}`)).text).toContain("--markers --skip-conflicts");
+});
+
 test("/apply shows a conflict's lines and gets past it, and /discard clears applied runs away", async () => {
   const repo = dirtyRepo();
   const app = await startAgent(script(), { workspace: repo.dir });

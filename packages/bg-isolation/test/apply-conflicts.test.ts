@@ -47,6 +47,7 @@ test("markers keep both versions, and a conflict that has no lines still blocks"
 
 test.each([
   ["two new files", "", "a\nb\nz\n", "a\nc\nz\n", "a\n<\nb\n=\nc\n>\nz\n"],
+  ["a new file that is the start of the other", "", "a\nb\n", "a\n", "a\n<\nb\n=\n>\n"],
   ["no final newline", "a", "b", "c", "<\nb\n=\nc\n>\n"],
   ["CRLF", "a\r\n", "b\r\n", "c\r\n", "<\r\nb\r\n=\r\nc\r\n>\r\n"],
   ["a deleted block", "a\n{\n}\n", "a\n", "a\n{\nx\n}\n", "a\n<\n=\n{\nx\n}\n>\n"],

@@ -71,11 +71,17 @@ function targetOf({ cwd, parent }: RunInfo): string {
 function describeApply(runId: string, result: ApplyResult): string[] {
   if (result.status === "refused") return [result.reason];
   if (result.status === "conflict") {
+    // A binary or deleted file cannot hold markers.
+    const hasLines = (result.conflicts ?? []).map(({ hunks }) => hunks.length > 0);
     return [
       "No file was changed, since the run's change conflicts with yours.",
       ...(result.conflicts ?? []).flatMap(describeConflict),
       `To apply the other files:         handrail apply --skip-conflicts ${runId}`,
-      `To get both versions in the file: handrail apply --markers ${runId}`,
+      ...(hasLines.includes(true)
+        ? [
+            `To get both versions in the file: handrail apply --markers ${hasLines.includes(false) ? "--skip-conflicts " : ""}${runId}`,
+          ]
+        : []),
     ];
   }
   return [

@@ -96,10 +96,13 @@ export const applyCommand: Command = {
     });
     const { ok: succeeded, text } = describeApply(result);
     if (result.status === "conflict") {
+      // A binary or deleted file cannot hold markers.
+      const hasLines = (result.conflicts ?? []).map(({ hunks }) => hunks.length > 0);
       return failed(
         text,
         `To apply the other files: /apply ${runId} --skip-conflicts`,
-        `To get both versions in the file: /apply ${runId} --markers`,
+        hasLines.includes(true) &&
+          `To get both versions in the file: /apply ${runId} --markers${hasLines.includes(false) ? " --skip-conflicts" : ""}`,
       );
     }
     if (result.status !== "applied") return succeeded ? ok(text) : failed(text);

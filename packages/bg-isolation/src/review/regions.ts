@@ -20,6 +20,9 @@ interface Span {
 /** Merges what can be merged of three texts that `mergeLines` refused as a whole. */
 export function splitRegions(base: Buffer, yours: Buffer, theirs: Buffer): Region[] {
   const old = splitLines(base);
+  // With no common past, a line that only one side has may as well be one that the other would not have.
+  if (old.length === 0 && !yours.equals(theirs))
+    return narrowed({ line: 1, yours: splitLines(yours), theirs: splitLines(theirs) });
   const regions: Region[] = [];
   let [position, line] = [0, 1];
   for (const span of spansOf(diffLines(old, splitLines(yours)), diffLines(old, splitLines(theirs)))) {
