@@ -35,3 +35,22 @@ test("a staged line that a step fetches and formats is still the person's", asyn
 
   expect((await guard.changes()).paths).toEqual([]);
 });
+
+test.each([
+  ["only formats", []],
+  ["also adds a line", ["added"]],
+])("unstaged lines among staged ones stay the person's when a step %s", async (_, added) => {
+  const { repo, guard, agent } = scene({ "f.js": "// top\n" });
+  const text = (names: string[], layout: string) =>
+    `// top\n${names.map((name) => `${name}${layout}\n`).join("")}`;
+  repo.write({ "f.js": text(["first", "second"], PLAIN) });
+  repo.git("add", "f.js");
+  await agent({ "f.js": text(["first", "second"], "('x')") });
+  const all = ["before", "first", "between", "second"];
+  repo.write({ "f.js": text(all, "('x')") });
+
+  await agent({ "f.js": text([...all, ...added], SPACED) });
+
+  const agents = (await guard.blame("f.js")).filter(({ owner }) => owner !== "person");
+  expect(agents.map(({ start, end }) => [start, end])).toEqual(added.map(() => [6, 6]));
+});

@@ -1,7 +1,7 @@
 import { diffLines, type Hunk, mergeLines } from "@handrail/worktree-merge";
 import { objectId } from "../checkout/objects.js";
 import { type Content, endsOpen, isText, joinLines, linesOf } from "./weave/content.js";
-import { roughGist } from "./weave/gist.js";
+import { gistsOf, roughGist } from "./weave/gist.js";
 import { isSameButLayout } from "./weave/layout.js";
 import { hasWords } from "./weave/line.js";
 
@@ -43,6 +43,11 @@ function holds(lines: string[], text: string): boolean {
   return gist.length >= MIN_GIST_LENGTH && gists.join("").includes(gist);
 }
 
+/** Whether a text's gist holds each of the lines, in whichever layout. */
+function saysAll(path: string, said: string, lines: string[]): boolean {
+  return gistsOf(path, lines).every((gist) => said.includes(gist));
+}
+
 function fetchedText(
   { path, disk, base, applied }: Fetching,
   parked: Content,
@@ -60,7 +65,16 @@ function fetchedText(
   const made = diffLines(old, linesOf(next)).filter(
     ({ start, end, lines }) => applied || !isSameButLayout(path, old.slice(start, end), lines),
   );
+  let said: string | undefined;
+  const isKept = (lines: string[]): boolean => {
+    said ??= gistsOf(path, linesOf(next)).join("");
+    return saysAll(path, said, lines);
+  };
   const hasArrived = ({ start, end, lines }: Hunk): boolean => {
+    // Nor has anything arrived where the lines stood before, and all that stood there still does.
+    const stood = old.slice(start, end);
+    const isOld = stood.length > 0 && saysAll(path, gistsOf(path, stood).join(""), lines);
+    if (!applied && isOld && isKept(stood)) return false;
     const near = made.filter((hunk) => hunk.start <= end && hunk.end >= start);
     const fresh = lines.filter((text) => hasWords({ text }) && (merged || !committed.has(text)));
     const telling = fresh.length > 0 || !merged ? fresh : lines;
