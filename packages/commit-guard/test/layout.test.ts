@@ -99,3 +99,21 @@ test("format-on-save over the agent's new file blocks neither commit nor undo", 
   await s.commit();
   expect([s.inHead("new.js"), s.repo.status()]).toEqual([neat, []]);
 });
+
+test.each([
+  ["laid out", "mine( 1 );\n", "mine(1)\n"],
+  ["replaced", "other(2)\n", "other(2)\n"],
+])(
+  "to undo a committed turn that had %s the person's line never commits half of that",
+  async (_, agents, committed) => {
+    const checkout = new Pretend(BASE);
+    checkout.disk = { path: "f.js", text: around("mine(1)\n") };
+    const turn = checkout.step("agent", { text: around(agents) });
+    checkout.head = checkout.disk;
+    await checkout.revert(turn);
+    expect([checkout.disk.text, await checkout.planCommit({})]).toEqual([
+      around("mine(1)\n"),
+      { path: "f.js", text: around(committed) },
+    ]);
+  },
+);

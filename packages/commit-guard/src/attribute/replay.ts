@@ -4,9 +4,9 @@ import { type Author, isStep, PERSON } from "./author.js";
 import { findFetched } from "./parked.js";
 import { takeBack } from "./take-back.js";
 import type { Change, FileEvent, FileLog, Named } from "./timeline/events.js";
-import { type Content, linesOf, sameContent } from "./weave/content.js";
+import { type Content, isText, linesOf, sameContent } from "./weave/content.js";
 import { differs, hasWords } from "./weave/line.js";
-import { cleanWeave, moveHead, type Weave, write } from "./weave/weave.js";
+import { cleanWeave, moveHead, returnTo, type Weave, write } from "./weave/weave.js";
 
 /** Where contents come from. `tracked` is the file as git knew it then, which decides what the disk cannot. */
 export type Load = (version: Named, tracked?: Content | null) => Promise<Content | null>;
@@ -74,6 +74,8 @@ async function play(
       parked: to,
       applied,
     })) {
+      // A diff of the way back could cut the lines otherwise than that of the way out did.
+      if (!isStaged && isText(weave.onDisk)) returnTo(weave, content);
       // Lines from the index stay there, so an undo may take them off the disk again.
       if (isStaged) write(weave, content, author, { owner: person, unstashes: true });
       else if (isAgents) write(weave, content, author, { unstashes: true });

@@ -4,6 +4,7 @@ import type { Author } from "./author.js";
 import { type Clash, describe, groupsOf } from "./clash.js";
 import { reachOf } from "./select.js";
 import { before, inEffect, type Line, newSplice, type Splice, type State } from "./weave/line.js";
+import { ownerOf } from "./weave/owner.js";
 import { allLines, compose, FACET_NAMES, refresh, type Weave } from "./weave/weave.js";
 
 /** What to undo or redo. There is an author for each turn. */
@@ -81,13 +82,34 @@ function takeBackTurn(
   }
   result.clashes.push(...clashes);
 
-  const splice = newSplice(author);
+  const [splice, reversals] = [newSplice(author), findReversals(ways)];
   for (const [line, { target, passed }] of ways) {
-    const isReversal =
-      target.onDisk !== line.inHead && passed.some((state) => inEffect(state) === line.committed);
+    const isReversal = reversals.has(line);
     line.state = { onDisk: target.onDisk, by: splice, was: line.state, again: target, isReversal };
     for (const { by } of passed) if (by) result.undone.add(by.author);
   }
+}
+
+/**
+ * The lines that go against a commit, so that their new differences are the undo's own. A committed line and the
+ * uncommitted one that it had replaced share an owner, or the next commit would drop the one without adding the other.
+ */
+function findReversals(ways: Map<Line, Way>): Set<Line> {
+  const differing = [...ways].filter(([line, { target }]) => target.onDisk !== line.inHead);
+  const isCommitted = ([line, { passed }]: [Line, Way]): boolean =>
+    passed.some((state) => inEffect(state) === line.committed);
+  const reversals = new Set(differing.filter(isCommitted).map(([line]) => line));
+  const splicesOf = (way: Way): (Splice | undefined)[] => way.passed.map((state) => inEffect(state).by);
+  const reversed = new Set(differing.filter(isCommitted).flatMap(([, way]) => splicesOf(way)));
+  const persons = new Set<Splice | undefined>();
+  for (const [line, way] of differing) {
+    const splice = splicesOf(way).at(-1);
+    if (reversals.has(line) || !way.target.onDisk || !reversed.has(splice)) continue;
+    if (splicesOf(way).every((each) => each?.isLayout)) reversals.add(line);
+    else if (ownerOf(way.target).kind !== "agent") persons.add(splice);
+  }
+  for (const [line, way] of differing) if (persons.has(splicesOf(way).at(-1))) reversals.delete(line);
+  return reversals;
 }
 
 function wayFinder(isChosen: (author: Author) => boolean): (state: State) => Way | undefined {

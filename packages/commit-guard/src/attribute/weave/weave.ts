@@ -138,22 +138,31 @@ export function moveHead(weave: Weave, content: Content | null, mover: Author, n
  * often it is what the working file once held, whose lines are known without a diff.
  */
 export function takeStaged(weave: Weave, staged: Content | null): Set<Line> {
-  const seq = weave.seenAt.get(staged?.id ?? "") ?? -1;
+  const stateThen = statesWith(weave, staged);
+  for (const line of weave.lines) line.inHead = stateThen?.(line).onDisk ?? line.inHead;
+  moveHead(weave, staged, PERSON);
+  return new Set(weave.lines.filter((line) => stateThen?.(line) === line.state));
+}
+
+/** If the working file has had this content before, gives its lines the states that they had then. */
+export function returnTo(weave: Weave, content: Content | null): void {
+  const stateThen = statesWith(weave, content);
+  if (!stateThen) return;
+  for (const line of weave.lines) line.state = stateThen(line);
+  refresh(weave);
+}
+
+/** Gives each line's state at the time when the working file last had this content, if it has. */
+function statesWith({ seenAt, lines }: Weave, content: Content | null): ((line: Line) => State) | undefined {
+  const seq = seenAt.get(content?.id ?? "");
+  if (seq === undefined) return undefined;
   const stateThen = (line: Line): State => {
     let { state } = line;
     while (state.was && (state.by?.author.seq ?? 0) > seq) state = state.was;
     return state;
   };
-  const then = weave.lines.filter((line) => stateThen(line).onDisk);
-  const isKnown =
-    seq >= 0 &&
-    sameTexts(
-      then.map(({ text }) => text),
-      linesOf(staged),
-    );
-  for (const line of isKnown ? weave.lines : []) line.inHead = stateThen(line).onDisk;
-  moveHead(weave, staged, PERSON);
-  return new Set(isKnown ? weave.lines.filter((line) => stateThen(line) === line.state) : []);
+  const texts = lines.filter((line) => stateThen(line).onDisk).map(({ text }) => text);
+  return sameTexts(texts, linesOf(content)) ? stateThen : undefined;
 }
 
 /** Brings `onDisk` into line with the states of the lines. */
