@@ -50,6 +50,17 @@ test("an undo that is killed at any point can be finished, and then redone", {
   });
 });
 
+test("a killed undo is redone though the person has saved since, whether or not it had written", {
+  timeout: 600_000,
+}, async () => {
+  await atEveryPoint("await guard.undo();", async ({ repo, guard }) => {
+    repo.write({ f: `${repo.read("f")}later\n` });
+    await guard.redo({ turns: [1] });
+    expect(repo.read("f")).toBe(lines("S A U later"));
+    expect((await guard.blame("f")).map(({ owner }) => owner)).toEqual(["person", "agent", "person"]);
+  });
+});
+
 test.each(["update-ref", "update-index"])("git's %s finishes although we die as it starts", async (verb) => {
   const s = (await prepare())();
   const shim = gitShim(`case "$GIT_INDEX_FILE $*" in " "*${verb}*)

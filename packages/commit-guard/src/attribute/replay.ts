@@ -1,6 +1,7 @@
 import { versionOf } from "../log/version.js";
 import { reassign } from "./assign.js";
 import { type Author, isStep, PERSON } from "./author.js";
+import { grewFrom } from "./killed-undo.js";
 import { findFetched } from "./parked.js";
 import { takeBack } from "./take-back.js";
 import type { Change, FileEvent, FileLog, Named } from "./timeline/events.js";
@@ -33,6 +34,7 @@ export async function replay(file: FileLog, load: Load, witness?: Witness): Prom
     const tracked = inHead && { ...inHead, mode: onDisk?.mode ?? inHead.mode };
     if (event.type === "assign") reassign(weave, event.entry, event.from);
     else if (event.type === "revert") {
+      if (event.seen && !grewFrom(await load(event.disk), onDisk, await load(event.seen))) continue;
       const { entry, authors } = event.undo;
       takeBack(weave, paths, { ...entry, authors });
       write(weave, await load(event.disk, tracked), authors.at(-1) ?? PERSON);

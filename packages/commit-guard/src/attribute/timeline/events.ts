@@ -39,12 +39,19 @@ export interface Clean {
   guess?: Version;
 }
 
+/** An undo or a redo wrote the file. */
+export interface Revert {
+  type: "revert";
+  seq: number;
+  undo: Undo;
+  disk: Named;
+  /** The file was next seen to hold this instead, as after a kill and a save. The write may never have been made. */
+  seen?: Named;
+}
+
 /** One thing that happened to a file. */
 export type FileEvent =
-  | Change
-  | Clean
-  | { type: "revert"; seq: number; undo: Undo; disk: Named }
-  | { type: "assign"; entry: Entry<Assigned>; from: Assigned["files"][number][1] };
+  Change | Clean | Revert | { type: "assign"; entry: Entry<Assigned>; from: Assigned["files"][number][1] };
 
 /** A file's entry in the index changed. */
 export interface Staging {
@@ -75,6 +82,7 @@ export interface Undo {
   entry: Entry<Reverted>;
   /** Its author in each turn, in order. */
   authors: Author[];
+  /** The files that it wrote, or may have. */
   written: string[];
   isFinished: boolean;
   /** The turns for which a redo has taken it back. */

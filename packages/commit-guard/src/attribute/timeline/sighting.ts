@@ -48,12 +48,17 @@ function addEvents(sightings: Sightings, look: Look): void {
   const isBrought = hasHeadMoved && !isOwnCommit && !then && now.isUnlisted;
 
   let changes: Change[] = [];
-  if (undo && contentKey(look.undoFiles.get(file.path) ?? UNSEEN) === contentKey(now.disk)) {
+  const planned = look.undoFiles.get(file.path) ?? UNSEEN;
+  if (undo && contentKey(planned) === contentKey(now.disk)) {
     file.events.push({ type: "revert", seq: seen.seq, undo, disk: now.disk });
     undo.written.push(file.path);
   } else if (isAborted || isBrought)
     changes = [{ type: "change", author: nobody, from: file.disk, disk: now.disk }];
   else changes = changesOf(file, then, now, look);
+  if (undo && changes.length > 0 && isRewritten && planned.kind === "stored" && now.disk.kind === "stored") {
+    file.events.push({ type: "revert", seq: seen.seq, undo, disk: planned, seen: now.disk });
+    undo.written.push(file.path);
+  }
   noteSources(changes, sightings, isMerged, look);
 
   if (hasHeadMoved) {

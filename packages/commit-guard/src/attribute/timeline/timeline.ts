@@ -150,6 +150,7 @@ function finishUndo(reading: Reading, undo: Undo): void {
   const { files, staged, stashes = [], turns, undos = [] } = undo.entry;
   undo.isFinished =
     undo.written.length === files.length &&
+    files.every(([path, planned]) => contentKey(fileAt(reading, path).now.disk) === contentKey(planned)) &&
     staged.every(([path, object]) => fileAt(reading, path).now.index?.id === object?.id) &&
     stashes.every((sha) => reading.stashes.some((each) => each.sha === sha));
   for (const earlier of undo.isFinished ? reading.undos : [])

@@ -68,7 +68,8 @@ async function findVersions(
   const all = (file?.events ?? []).flatMap((event): { version: Version | undefined; author: Author }[] => {
     if (event.type === "clean")
       return [{ version: event.version, author: { ...PERSON, seq: event.seq, at: timeOf(event.seq) } }];
-    if (event.type === "revert") return [{ version: event.disk, author: event.undo.authors[0] ?? PERSON }];
+    if (event.type === "revert" && !event.seen)
+      return [{ version: event.disk, author: event.undo.authors[0] ?? PERSON }];
     return event.type === "change" ? [{ version: event.disk, author: event.author }] : [];
   });
   for (const { from, author } of file?.stagings ?? [])
