@@ -19,7 +19,7 @@ export async function runInteractive(
   screen.line("/help lists the commands. Ctrl-C stops a turn, Ctrl-D exits.", "dim");
 
   const history = new PromptHistory(workspace, (text) => screen.line(text, "yellow"));
-  const keyboard = new Keyboard(screen, stop, {
+  const keyboard: Keyboard = new Keyboard(screen, stop, {
     history: await history.load(),
     complete: async (line) => (await starting).complete(line),
     onPrompt: (line) => history.add(settings.redact(line)),
