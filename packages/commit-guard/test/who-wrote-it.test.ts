@@ -218,3 +218,16 @@ test("files that are born while a step begins are no conflict", async () => {
   await runGuard(s.repo, "agent", "await guard.track(() => {});", { env: { PATH: shim.PATH } });
   expect(await s.guard.changes()).toMatchObject({ paths: ["made-1"], conflicts: [] });
 });
+
+test("a step that names the file wins over another agent's that names only its folder", async () => {
+  const a = scene({ f: "f\n" });
+  const b = sceneIn(a.repo, { id: "other" });
+  const writes = { kind: "anything", paths: ["made", "made/a"] } as const;
+  const making = await a.guard.begin({ writes, command: "mkdir -p made; ./generate > made/a" });
+  a.repo.write({ "made/a": "A\n" });
+  await b.tool({ "made/b": "B\n" });
+  await a.guard.end(making);
+
+  expect(await a.guard.changes()).toMatchObject({ paths: ["made/a"], unclaimed: [] });
+  expect(await b.guard.changes()).toMatchObject({ paths: ["made/b"], unclaimed: [] });
+});

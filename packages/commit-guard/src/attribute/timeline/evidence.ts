@@ -18,6 +18,8 @@ export interface Step extends Entry<Began> {
   covers(path: string): boolean;
   /** Whether it is known to write a path, or at least names it, or a background command writes it. */
   aimsAt(path: string): boolean;
+  /** Whether it aims at this very file, rather than at a folder above it. */
+  singlesOut(path: string): boolean;
   names(path: string): boolean;
   leavesToServer(path: string): boolean;
   /** Whether it had long been done with a path when that last changed. */
@@ -35,6 +37,7 @@ export function stepOf(began: Entry<Began>, end: Entry<Ended> | undefined): Step
   const former = new Map(end?.former);
   const [covers, isTarget, isNamed] = [coverageOf(began), within(began.targets), within(began.named)];
   const aimsAt = (path: string): boolean => isTarget(path) || former.has(path);
+  const targets = new Set(began.targets);
   const isEarly = within(began.early);
   const doneAt = Math.max(began.at, end?.startedAt ?? 0) + STARTING_MS;
   return {
@@ -43,6 +46,7 @@ export function stepOf(began: Entry<Began>, end: Entry<Ended> | undefined): Step
     former,
     covers: (path) => covers(path) || former.has(path),
     aimsAt,
+    singlesOut: (path) => targets.has(path) || former.has(path),
     names: (path) => aimsAt(path) || isNamed(path),
     leavesToServer: within(began.alongside),
     wasDoneWith: (path, changedAt) => isEarly(path) && Number.isFinite(changedAt) && changedAt >= doneAt,
@@ -59,7 +63,10 @@ export function judgeOf(seen: Entry<Seen>, open: Step[]): (path: string, changed
         changedAt >= (step.end?.startedAt ?? 0) &&
         (step.aimsAt(path) || !step.leavesToServer(path)),
     );
-    const aiming = able.filter((step) => step.aimsAt(path));
+    const exact = able.filter((step) => step.singlesOut(path));
+    const aiming = exact.some((step) => hasRunBy(seen, step))
+      ? exact
+      : able.filter((step) => step.aimsAt(path));
     const isLate = aiming.length > 0 && aiming.every((step) => step.wasDoneWith(path, changedAt));
     const key = `${able.map(({ seq }) => seq)} ${aiming.map(({ seq }) => seq)} ${isLate}`;
     const verdict = verdicts.get(key) ?? decide(seen, able, aiming, isLate);
@@ -71,8 +78,7 @@ export function judgeOf(seen: Entry<Seen>, open: Step[]): (path: string, changed
 function decide(seen: Entry<Seen>, able: Step[], aiming: Step[], isLate: boolean): Verdict {
   const when = { seq: seen.seq, at: seen.at };
   if (able.length === 0) return { author: { kind: "person", claims: [], ...when }, steps: [] };
-  const hasRun = ({ step, end }: Step): boolean =>
-    (end && !end.isGivenUp) || seen.inside?.includes(step) === true;
+  const hasRun = (step: Step): boolean => hasRunBy(seen, step);
   const named = aiming.filter(hasRun);
   const claimers = named.length > 0 ? named : able.filter((step) => hasRun(step) && step.writes !== "check");
   // A step that names the file yields only to another that does, or that claims everything.
@@ -93,6 +99,10 @@ function decide(seen: Entry<Seen>, able: Step[], aiming: Step[], isLate: boolean
     author: { kind: "agent", claims: claimsOf(steps), isPresumed, isUncertain, command, ...when },
     steps,
   };
+}
+
+function hasRunBy(seen: Entry<Seen>, { step, end }: Step): boolean {
+  return (end && !end.isGivenUp) || seen.inside?.includes(step) === true;
 }
 
 /** Whether the person could well have saved a file during a command. */
