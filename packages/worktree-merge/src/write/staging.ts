@@ -1,7 +1,7 @@
 import type { BigIntStats } from "node:fs";
-import { type FileHandle, mkdtemp, open, readdir, rm, symlink, writeFile } from "node:fs/promises";
+import { type FileHandle, mkdtemp, open, readdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode, tolerate } from "@handrail/basics";
+import { hasCode, tolerate, whenFree } from "@handrail/basics";
 import type { Step } from "./plan.js";
 
 const PREFIX = ".handrail-write-";
@@ -13,7 +13,9 @@ export function createStaging(root: string): Promise<string> {
 
 /** Hides the folder from git, and writes each step's new content to a file named for the step's index. */
 export async function stageAll(staging: string, steps: readonly Step[]): Promise<void> {
-  await writeFile(join(staging, ".gitignore"), "*\n");
+  // Git passes over the first name, so a kill cannot leave an empty ignore file that shows itself.
+  await writeFile(join(staging, ".git"), "*\n");
+  await whenFree(() => rename(join(staging, ".git"), join(staging, ".gitignore")));
   for (const [index, step] of steps.entries()) await stage(join(staging, String(index)), step);
 }
 
