@@ -62,7 +62,7 @@ export async function setFlags(
 
 /** Leaves out what the person has staged or committed anew since the plan. */
 async function stillToUpdate({ runner }: Checkout, files: CommittedFile[]): Promise<CommittedFile[]> {
-  const entries = await runner.status({ paths: files.map(({ path }) => path) });
+  const entries = await runner().status({ paths: files.map(({ path }) => path) });
   const staged = new Map(
     entries.filter(({ kind }) => kind === "changed").map((entry) => [entry.path, entry]),
   );

@@ -22,7 +22,8 @@ export interface Checkout extends CheckoutFolders, Place, Pick<CallOptions, "sig
   maxFileBytes: number;
   keepDays: number;
   timeoutMs: number;
-  runner: GitRunner;
+  /** Made on demand, so that a hook or a save that runs no git loads none of git-runner. */
+  runner(): GitRunner;
   /** Runs git at the root. */
   git: RunGit;
 }
@@ -73,9 +74,9 @@ function gitOf(
   timeoutMs: number,
   signal: AbortSignal | undefined,
 ): Pick<Checkout, "runner" | "git" | "timeoutMs" | "signal"> {
-  const runner = new SpawnGitRunner(root, { timeoutMs });
+  const runner = (): GitRunner => new SpawnGitRunner(root, { timeoutMs });
   const git: RunGit = async (args, options) =>
-    (await runner.run(args, { signal, ...options, encoding: "buffer" })).stdout;
+    (await runner().run(args, { signal, ...options, encoding: "buffer" })).stdout;
   return { runner, git, timeoutMs, signal };
 }
 

@@ -34,7 +34,7 @@ export async function lookWithGit(log: Log, view: View, clock: number): Promise<
   const { checkout, fold, store } = log;
   const { runner, signal, gitDir } = checkout;
   const [report, [stashes, mergeHead]] = await together(
-    runner.statusReport({ paths: view.scope, ignored: true, signal }),
+    runner().statusReport({ paths: view.scope, ignored: true, signal }),
     Promise.all([readStashes(checkout), inspect(join(gitDir, "MERGE_HEAD"))]),
   );
   const found = await readFiles(log, new Reader(log, clock), report, view);

@@ -10,7 +10,7 @@ export async function readNested(checkout: Checkout, path: string): Promise<Vers
   const cwd = join(checkout.root, path);
   if (!(await inspect(onDisk(checkout.root, `${path}/.git`)))) return { kind: "nested", stamp: "empty" };
   try {
-    const { head, entries } = await checkout.runner.statusReport({ cwd, signal: checkout.signal });
+    const { head, entries } = await checkout.runner().statusReport({ cwd, signal: checkout.signal });
     const stamps = await mapFiles(entries, async (entry) => {
       const stats = await inspect(onDisk(cwd, entry.path));
       return `${entry.path}:${stats?.size}:${stats?.ctimeNs}`;
