@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { decodePath, type GitObject } from "@handrail/git-runner";
 import type { Checkout } from "../checkout/checkout.js";
 import { inspect, readBytes } from "../checkout/files.js";
@@ -21,6 +22,8 @@ const [ASSUME_UNCHANGED, EXTENDED, NAME_LENGTH, SKIP_WORKTREE] = [0x8000, 0x4000
 const [HEADER_BYTES, STAT_BYTES, MTIME_AT, MODE_AT] = [12, 40, 8, 24];
 /** A sparse checkout, or `core.ignoreStat`, flags whole trees. Those are nobody's private edits. */
 const MAX_HIDDEN = 1000;
+/** So many entries are read between two turns of the event loop. */
+const ENTRIES_AT_ONCE = 10_000;
 
 let last: { stamp: string; hidden: Map<string, Hidden> } | undefined;
 
@@ -39,13 +42,19 @@ export async function readHidden(checkout: Checkout, head: string): Promise<Map<
   return hidden;
 }
 
-/** When each of these files last matched its entry. */
-export async function readMatchTimes(
+/** Those of these files that matched their entry at some time after the one given for each. */
+export async function findMatchedSince(
   checkout: Checkout,
   head: string,
-  paths: string[],
-): Promise<Map<string, number>> {
-  return paths.length === 0 ? new Map() : (await scan(checkout, head, paths)).matchedAt;
+  since: Map<string, number>,
+): Promise<string[]> {
+  // An entry is no younger than its index, so an index that git has not written since need not be read.
+  const writtenAt =
+    since.size > 0 ? Number((await inspect(join(checkout.gitDir, "index")))?.ctimeMs ?? 0) : 0;
+  const paths = [...since].filter(([, at]) => writtenAt >= at).map(([path]) => path);
+  if (paths.length === 0) return [];
+  const { matchedAt } = await scan(checkout, head, paths);
+  return paths.filter((path) => (matchedAt.get(path) ?? 0) > (since.get(path) ?? 0));
 }
 
 async function scan({ gitDir }: Checkout, head: string, paths: string[]): Promise<Scanned> {
@@ -59,6 +68,7 @@ async function scan({ gitDir }: Checkout, head: string, paths: string[]): Promis
   const previous = Buffer.alloc(isCompressed ? 0x10000 : 0);
   let [at, length] = [HEADER_BYTES, 0];
   for (let left = index.readUInt32BE(8); left > 0 && at + flagsAt + 4 < index.length; left--) {
+    if (left % ENTRIES_AT_ONCE === 0) await setImmediate();
     const flags = index.readUInt16BE(at + flagsAt);
     const more = flags & EXTENDED ? index.readUInt16BE(at + flagsAt + 2) : 0;
     let start = at + flagsAt + (flags & EXTENDED ? 4 : 2);

@@ -7,7 +7,7 @@ import type { Seen, Sighting } from "../log/entry.js";
 import type { Log } from "../log/log.js";
 import { contentKey, gitModeOf, sameVersion, versionOf } from "../log/version.js";
 import { readFiles, type View } from "./files.js";
-import { readMatchTimes } from "./index-file.js";
+import { findMatchedSince } from "./index-file.js";
 import { Reader } from "./reader.js";
 import { findLastHolder, readOwnCommits } from "./refs.js";
 import { noteStashed, readStashes } from "./stash.js";
@@ -131,13 +131,9 @@ async function noteCheckouts(
     const isSameEntry = now.index && sameObject(now.index, then?.index ?? now.head);
     return then && isSameEntry && !now.isUnlisted && contentKey(then.disk) !== now.index?.id;
   });
-  const times = await readMatchTimes(
-    checkout,
-    head,
-    suspects.map(([path]) => path),
+  const since = new Map(
+    suspects.map(([path]) => [path, fold.files.get(path)?.changedAt ?? Number.POSITIVE_INFINITY]),
   );
-  for (const [path, now] of suspects) {
-    if ((times.get(path) ?? 0) > (fold.files.get(path)?.changedAt ?? Number.POSITIVE_INFINITY))
-      now.wasCheckedOut = true;
-  }
+  const matched = new Set(await findMatchedSince(checkout, head, since));
+  for (const [path, now] of suspects) if (matched.has(path)) now.wasCheckedOut = true;
 }
