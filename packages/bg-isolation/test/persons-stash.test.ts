@@ -112,3 +112,33 @@ test("a stash that the run leaves alone changes nothing, though it edits the sam
   const { note, branch } = await finished(hostIn(repo.dir), "sed -i s/1/run/ a; git commit -qam Own");
   expect([note, repo.git("log", "-1", "--format=%s", `${branch}`)]).toEqual([undefined, "Own\n"]);
 });
+
+test.each([
+  ["on its branch", "true", "true"],
+  ["above the person's edits", "echo mine > mine", "true"],
+  ["on a detached HEAD", "true", "git checkout -q --detach"],
+])("an entry that the run leaves %s is named, and outlasts the stash", async (_, person, move) => {
+  const repo = tmpRepo({ a: "a\n" });
+  repo.sh(person);
+  const { note, strayRef } = await finished(
+    hostIn(repo.dir),
+    `${move}; echo run >> a; git stash push -qm Later`,
+  );
+  expect(note).toMatch(/left work of its own in the stash, as "On .*: Later"/);
+  repo.sh(`git stash clear; git gc -q --prune=now; git stash apply -q ${strayRef}`);
+  expect(repo.read("a")).toBe("a\nrun\n");
+});
+
+test.each(["true", "git checkout -q --detach"])(
+  "an entry that the person makes after `%s` is not called the run's",
+  async (move) => {
+    const repo = tmpRepo({ a: "a\n" });
+    repo.sh(move);
+    const { note, strayRef } = await around(
+      repo,
+      () => repo.sh("echo mine >> a; git stash -q"),
+      "echo x > x",
+    );
+    expect([note, strayRef]).toEqual([undefined, undefined]);
+  },
+);

@@ -66,3 +66,25 @@ test("what a build fetches into an ignored folder keeps no folder", async () => 
   const task = `git clone -q "${repo.dir}" cache/x; touch cache/x/built cache/.git; git init -q cache/empty`;
   expect(await finished(hostIn(repo.dir), task)).not.toHaveProperty("worktreePath");
 });
+
+test.each([
+  ["in node_modules", "git init -q node_modules/x; cd node_modules/x"],
+  [
+    "that keeps no reflog",
+    "git init -q node_modules/x; cd node_modules/x; git config core.logAllRefUpdates false",
+  ],
+])("the folder stays when the run commits in a new repository %s", async (_, task) => {
+  const runs = hostIn(tmpRepo({ ".gitignore": "node_modules/\n" }).dir);
+  const { worktreePath, note } = await finished(runs, `${task}; ${COMMIT}`);
+  expect(note).toContain("(node_modules/x)");
+  expect(readFileSync(`${worktreePath}/node_modules/x/b`, "utf8")).toBe("precious\n");
+});
+
+test("a repository in the person's node_modules keeps the folder only if the run commits in its copy", async () => {
+  const repo = tmpRepo({ ".gitignore": "node_modules/\n" });
+  repo.sh("git init -q node_modules/x; cd node_modules/x; git commit -q --allow-empty -m Mine");
+  const runs = hostIn(repo.dir, { autoSetup: true });
+  const { status, worktreePath } = await finished(runs, "test -d node_modules/x/.git");
+  expect([status, worktreePath]).toEqual(["completed", undefined]);
+  expect((await finished(runs, `cd node_modules/x; ${COMMIT}`)).note).toContain("(node_modules/x)");
+});

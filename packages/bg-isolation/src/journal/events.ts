@@ -65,6 +65,8 @@ export interface Saved {
   base?: string;
   /** The stash entries that the run took in or dropped. */
   stashes?: UsedStash[];
+  /** The entries that the run made itself, and left in the stash. */
+  leftStashes?: Stash[];
   /** Leads to the commits that the run made and then left behind. */
   strays?: string;
   /** The commit that the run's branch was set to. */

@@ -69,6 +69,11 @@ export function isSettled(run: Run): boolean {
   return run.saved?.work === undefined && run.outcome?.status !== "interrupted";
 }
 
+/** Whether a list of stash entries has this one. */
+export function isIn(stashes: Stash[], { id }: Stash): boolean {
+  return stashes.some((stash) => stash.id === id);
+}
+
 /** What an event changes of its run. */
 export function changeOf(run: Run, event: RunEvent & { at: number }): Partial<Run> {
   const isActive = run.phase !== "ended";
@@ -128,7 +133,6 @@ const NEW_ATTEMPT: Partial<Run> = {
 
 function withSighting(known: SeenStash[] | undefined, listed: Stash[]): SeenStash[] {
   if (!known) return listed;
-  const isIn = (stashes: Stash[], { id }: Stash): boolean => stashes.some((stash) => stash.id === id);
   return [
     ...listed.filter((stash) => !isIn(known, stash)).map((stash) => ({ ...stash, isLate: true })),
     ...known.map((stash) => (isIn(listed, stash) ? stash : { ...stash, wasDropped: true })),

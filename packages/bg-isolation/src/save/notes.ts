@@ -6,12 +6,15 @@ const MAX_NAMED = 10;
 
 /** What the person should know about where a run's work is. `obstacle` says why it is on no branch. */
 export function noteOn(run: IsolatedRun, saved: Saved, obstacle: string | undefined): string | undefined {
-  const { work, nested, strays, stashes = [] } = saved;
+  const { work, nested, strays, stashes = [], leftStashes = [] } = saved;
   const sentences = [
     work && obstacle && `${obstacle} The work is kept on ${privateRef(run.runId)}, and can be applied.`,
     nested &&
       `Work in a submodule or nested repository (${named(run, nested)}) cannot go on a branch, so it stays in ${run.worktree.path}.`,
     strays && `Commits that the run made and then left behind are kept on ${strayRef(run.runId)}.`,
+    ...leftStashes.map(
+      ({ message }) => `The run left work of its own in the stash, as ${JSON.stringify(message)}.`,
+    ),
     ...stashes.map(describeUse),
   ];
   return sentences.filter(Boolean).join(" ") || undefined;

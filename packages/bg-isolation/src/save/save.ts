@@ -1,6 +1,7 @@
 import type { Saved } from "../journal/events.js";
 import type { Journal } from "../journal/journal.js";
 import type { IsolatedRun } from "../journal/run.js";
+import { leftStashes } from "../stash/owner.js";
 import { type Unstashed, withoutStashes } from "../stash/unstash.js";
 import { noteStashes } from "../stash/watch.js";
 import { inWorktree } from "../worktree/git.js";
@@ -49,7 +50,8 @@ async function saveWork(run: IsolatedRun): Promise<Saved> {
   const head = (snapshot.dropped ? snapshot.head : work) ?? baseline.commit;
   // Nor does git read the reflog of a HEAD that has no commit.
   if (!branch || !snapshot.head) await git.update(["update-ref", "--no-deref", "-m", OUR_MOVE, "HEAD", head]);
-  const strays = await gatherStrays(run, baseline, { kept: [work, tip], earlier: refs.strays });
+  const stashes = await leftStashes(run);
+  const strays = await gatherStrays(run, baseline, { kept: [work, tip], stashes, earlier: refs.strays });
   await moveRefs(run, refs, { branch, private: work === tip ? undefined : work, strays });
 
   const saved: Saved = {
@@ -59,6 +61,7 @@ async function saveWork(run: IsolatedRun): Promise<Saved> {
     tip,
     strays,
     stashes: own.used.length > 0 ? own.used : undefined,
+    leftStashes: stashes.length > 0 ? stashes : undefined,
     leftOut: snapshot.leftOut.slice(0, MAX_LEFT_OUT),
     nested: snapshot.nested.length > 0 ? snapshot.nested : undefined,
     dropped: snapshot.dropped ?? run.saved?.dropped,

@@ -1,4 +1,4 @@
-import type { Baseline } from "../journal/events.js";
+import type { Baseline, Stash } from "../journal/events.js";
 import type { IsolatedRun } from "../journal/run.js";
 import { adminDir, type Git, inWorktree } from "../worktree/git.js";
 import { commitPrivately } from "./commit.js";
@@ -14,18 +14,18 @@ const LASTING = ["--exclude=handrail/*", "--branches", "--tags", "--remotes"];
 
 /**
  * A commit that leads to all that the run committed and then walked away from, with a reset, a checkout or an amend,
- * and to `earlier`. `kept` are the commits that its other refs will hold.
+ * to its own `stashes`, and to `earlier`. `kept` are the commits that its other refs will hold.
  */
 export async function gatherStrays(
   run: IsolatedRun,
   baseline: Baseline,
-  { kept, earlier }: { kept: (string | undefined)[]; earlier?: string },
+  { kept, stashes, earlier }: { kept: (string | undefined)[]; stashes: Stash[]; earlier?: string },
 ): Promise<string | undefined> {
   const git = inWorktree(run.worktree);
   const { head, source } = run.worktree;
   const known = [head, source?.head, baseline.commit, earlier, ...kept].filter((id) => id !== undefined);
-  const reflog = await git.lines(["log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--"]);
-  const visited = reflog.filter((line) => !line.includes(OUR_MOVE)).map((line) => line.split(" ")[0] ?? "");
+  const moves = (await git.reflog("HEAD")).filter(({ message }) => message !== OUR_MOVE);
+  const visited = [...moves, ...stashes].map(({ id }) => id);
   if (visited.every((id) => known.includes(id))) return earlier;
   const input = [...new Set(visited), ...known.map((id) => `^${id}`), ""].join("\n");
   const args = [

@@ -1,31 +1,10 @@
 import { encodePath, readRawDiff, type TreeChange } from "@handrail/git-runner";
 import { ABSENT, readState } from "@handrail/worktree-merge";
 import type { Worktree } from "../journal/events.js";
-import type { SeenStash } from "../journal/run.js";
-import { OUR_ADDRESS } from "../save/commit.js";
 import { bytesOf, readVersions } from "../save/versions.js";
-import { type Git, inWorktree } from "../worktree/git.js";
+import { inWorktree } from "../worktree/git.js";
 import type { StashedFile } from "./judge.js";
 import type { StashContent } from "./list.js";
-
-/** Whether an entry is the person's, and not one that this run or another made for itself. */
-export async function isPersons(git: Git, stash: SeenStash, content: StashContent): Promise<boolean> {
-  const [, branch = ""] = /^(?:WIP on|On) ([^:]+):/.exec(stash.message) ?? [];
-  if (branch.startsWith("handrail/") || content.parentAuthor === OUR_ADDRESS) return false;
-  if (!stash.isLate) return true;
-  // Git lets only one worktree be on a branch.
-  const moves = await git.lines([
-    "log",
-    "--walk-reflogs",
-    "--format=%H %gs",
-    "--ignore-missing",
-    "HEAD",
-    "--",
-  ]);
-  return !moves.some((move) =>
-    branch === "(no branch)" ? move.startsWith(content.parent) : move.endsWith(` to ${branch}`),
-  );
-}
 
 /** Each file of an entry, beside its versions in the baseline, in the run's `tree` and in the person's checkout. */
 export async function readStashedFiles(

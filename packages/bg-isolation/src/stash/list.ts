@@ -1,5 +1,6 @@
 import type { TreeChange } from "@handrail/git-runner";
 import type { Stash, Worktree } from "../journal/events.js";
+import { isIn } from "../journal/run.js";
 import { diffTrees } from "../save/trees.js";
 import { type Git, inWorktree, withWorktreeList } from "../worktree/git.js";
 
@@ -13,16 +14,8 @@ export interface StashContent {
 }
 
 /** The stash, the newest entry first. */
-export async function listStashes(git: Git): Promise<Stash[]> {
-  const lines = await git.lines([
-    "log",
-    "--walk-reflogs",
-    "--format=%H %gs",
-    "--ignore-missing",
-    "refs/stash",
-    "--",
-  ]);
-  return lines.map((line) => ({ id: line.split(" ")[0] ?? "", message: line.replace(/^\w+ ?/, "") }));
+export function listStashes(git: Git): Promise<Stash[]> {
+  return git.reflog("refs/stash");
 }
 
 /** Reads an entry, also a dropped one. Gives nothing once git has pruned it. */
@@ -52,7 +45,6 @@ export async function readStash(git: Git, id: string): Promise<StashContent | un
 /** Puts dropped entries back where they were in `order`, which has the newest first. */
 export function putBack(worktree: Worktree, dropped: Stash[], order: Stash[]): Promise<void> {
   const git = inWorktree(worktree);
-  const isIn = (stashes: Stash[], { id }: Stash): boolean => stashes.some((stash) => stash.id === id);
   return withWorktreeList(worktree, async () => {
     const listed = await listStashes(git);
     const missing = dropped.filter((stash) => !isIn(listed, stash));

@@ -6,9 +6,10 @@ import type { Snapshot } from "../save/snapshot.js";
 import { transplant } from "../save/transplant.js";
 import { diffTrees } from "../save/trees.js";
 import { inWorktree } from "../worktree/git.js";
-import { isPersons, readStashedFiles } from "./evidence.js";
+import { readStashedFiles } from "./evidence.js";
 import { judgeStash } from "./judge.js";
 import { putBack, readStash, type StashContent } from "./list.js";
+import { isPersons } from "./owner.js";
 
 /** A run's change, less what it took from the person's stash. */
 export interface Unstashed {
@@ -72,7 +73,7 @@ async function findUses(run: IsolatedRun, baseline: string, { tree, changes }: S
     const isSuspect = stash.wasDropped || earlier.has(stash.id);
     const content = isSuspect || changed.size > 0 ? await readStash(git, stash.id) : undefined;
     if (!content || !(isSuspect || content.changes.some(({ path }) => changed.has(path)))) continue;
-    if (!(await isPersons(git, stash, content))) continue;
+    if (!(await isPersons(run, stash, content))) continue;
     const verdict = judgeStash(stash, await readStashedFiles(run.worktree, content, { baseline, tree }));
     const known = earlier.get(stash.id);
     const use = known?.isTaken ? known : (verdict.use ?? known);

@@ -79,6 +79,19 @@ export class Git {
     return (await this.text(args, options)).split("\n").filter(Boolean);
   }
 
+  /** Where a ref has pointed and why, the newest first. Empty if the ref or its reflog is missing. */
+  async reflog(ref: string): Promise<{ id: string; message: string }[]> {
+    const lines = await this.lines([
+      "log",
+      "--walk-reflogs",
+      "--format=%H %gs",
+      "--ignore-missing",
+      ref,
+      "--",
+    ]);
+    return lines.map((line) => ({ id: line.split(" ")[0] ?? "", message: line.replace(/^\w+ ?/, "") }));
+  }
+
   /** What git prints, trimmed. */
   async text(args: string[], options?: RunOptions): Promise<string> {
     return (await this.bytes(args, options)).toString().trim();

@@ -83,7 +83,13 @@ async function commitBaseline({ worktree, runId }: IsolatedRun): Promise<string>
   const tree = await writeIndex(git);
   const start = worktree.source?.head ?? worktree.head;
   if (start === worktree.head && tree === (await treeOf(git, start))) return start;
-  const commit = await commitPrivately(git, tree, [worktree.head], "Uncommitted edits from before the run");
+  // The id keeps apart two runs that start in one second, whose stash entries are known by this commit.
+  const commit = await commitPrivately(
+    git,
+    tree,
+    [worktree.head],
+    `Uncommitted edits from before run ${runId}`,
+  );
   await git.update(
     ["update-ref", "--no-deref", "--stdin"],
     `update ${privateRef(runId)} ${commit}\nupdate HEAD ${commit}\n`,
