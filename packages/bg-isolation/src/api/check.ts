@@ -46,12 +46,7 @@ export function checkHostOptions(options: BackgroundRunsOptions): void {
 export function toRequest(options: StartOptions, defaults: RunSettings): RunRequest {
   const { task, meta, from, isolation = "auto" } = options ?? {};
   demand(typeof task === "string" && task.trim() !== "", "task", "a non-empty string", task);
-  demand(
-    ["worktree", "none", "auto"].includes(isolation),
-    "isolation",
-    '"worktree", "none" or "auto"',
-    isolation,
-  );
+  checkChoice("isolation", isolation, ["worktree", "none", "auto"]);
   demand(from === undefined || (isText(from) && !from.startsWith("-")), "from", "a commit", from);
   demand(
     from === undefined || isolation !== "none",
@@ -85,12 +80,7 @@ function settingsOf(own: RunSettings, defaults: RunSettings): RunSettings {
     carryUncommitted = defaults.carryUncommitted,
     setup = defaults.setup,
   } = own;
-  demand(
-    typeof (carryUncommitted ?? true) === "boolean",
-    "carryUncommitted",
-    "true or false",
-    carryUncommitted,
-  );
+  checkChoice("carryUncommitted", carryUncommitted ?? undefined, [true, false]);
   const settings = { timeoutMs: toDuration("timeoutMs", timeoutMs), carryUncommitted };
   if (setup === undefined) return settings;
   const command = setup?.command;

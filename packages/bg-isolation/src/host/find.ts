@@ -36,8 +36,13 @@ async function folderTest(host: Host, { all, checkout }: ListOptions): Promise<(
   const { root } = (await findWhereabouts(workspace)).checkout;
   // A home folder under version control is not one project.
   const top = isInside(root, await realPath(homedir())) ? workspace : root;
+  // A long journal has few workspaces.
   const verdicts = new Map<string, boolean>();
-  return (cwd) => verdicts.get(cwd) ?? (verdicts.set(cwd, isInside(top, cwd)).get(cwd) as boolean);
+  return (cwd) => {
+    const verdict = verdicts.get(cwd) ?? isInside(top, cwd);
+    verdicts.set(cwd, verdict);
+    return verdict;
+  };
 }
 
 /** The user's other state directories, up to date. One that cannot be read must not hide the rest. */

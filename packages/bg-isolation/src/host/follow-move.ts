@@ -14,7 +14,7 @@ export async function followMove(host: Host): Promise<void> {
   const { state } = host.journal;
   if (state.roots.size + state.runs.size === 0) return;
   const here = await findWhereabouts(await host.workspace());
-  if (here.nest) return;
+  if (here.inside) return;
   const from = (await byMark(state, here)) ?? (await byRefs(state, here));
   if (from) await host.journal.append({ type: "moved", from, to: here.checkout, commonDir: here.commonDir });
 }

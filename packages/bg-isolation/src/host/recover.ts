@@ -1,5 +1,4 @@
-import { lstat } from "node:fs/promises";
-import { messageOf, unlessMissing } from "@handrail/basics";
+import { exists, messageOf } from "@handrail/basics";
 import type { ResumeCandidate, RunResult } from "../api/results.js";
 import type { Outcome } from "../journal/events.js";
 import { type IsolatedRun, isIsolated, type Run } from "../journal/run.js";
@@ -64,8 +63,7 @@ export async function judgeResume(run: Run): Promise<{ canResume: boolean; reaso
   }
   const { path, commonDir, source } = run.worktree;
   const missing = run.folder === "used" ? path : source && !run.saved?.work ? source.root : commonDir;
-  if (!(await unlessMissing(lstat(missing))))
-    return { canResume: false, reason: `${missing} no longer exists.` };
+  if (!(await exists(missing))) return { canResume: false, reason: `${missing} no longer exists.` };
   if (run.folder === "used") return { canResume: true, reason: `Its partial work is in ${path}.` };
   return {
     canResume: true,
@@ -84,7 +82,7 @@ async function tidyUp(host: Host, run: IsolatedRun): Promise<void> {
       else await clearGitLocks(worktree);
     });
     const lock = worktreeListLock(worktree);
-    if (await unlessMissing(lstat(`${lock}.lock`))) await clearStaleLock(lock);
+    if (await exists(`${lock}.lock`)) await clearStaleLock(lock);
   } catch (error) {
     host.noticeOnce(`Could not clean up ${worktree.path}: ${messageOf(error)}`);
   }

@@ -1,31 +1,22 @@
+import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { fault, toDuration } from "@handrail/basics";
+import { fault, hasCode, toDuration } from "@handrail/basics";
 import type { WaitOptions } from "../api/options.js";
 import type { CancelResult, RunResult, WaitResult } from "../api/results.js";
 import type { Host } from "./host.js";
 import { catchUp } from "./recover.js";
 import { reportRun } from "./report.js";
+import { bounded } from "./stoppable.js";
 
 const POLL_MS = 100;
 /** How long `cancel` waits for another process to stop a run and save its work. */
 const CONFIRM_MS = 30_000;
 
 /** Resolves when the run has ended, whichever process hosts it. */
-export async function waitForRun(
-  host: Host,
-  runId: string,
-  { signal, timeoutMs }: WaitOptions,
-): Promise<WaitResult> {
-  const limit = limitOf(timeoutMs);
-  signal?.throwIfAborted();
-  const giveUp = new AbortController();
-  const forward = (): void => giveUp.abort(signal?.reason);
-  const expire = (): void =>
-    giveUp.abort(fault("WAIT_TIMEOUT", `Run ${runId} is still going after ${limit} ms.`));
-  const timer = limit === undefined ? undefined : setTimeout(expire, limit);
-  const givenUp = new Promise((resolve) => giveUp.signal.addEventListener("abort", resolve));
-  signal?.addEventListener("abort", forward);
-  try {
+export function waitForRun(host: Host, runId: string, options: WaitOptions): Promise<WaitResult> {
+  const overdue = (ms: number): Error => fault("WAIT_TIMEOUT", `Run ${runId} is still going after ${ms} ms.`);
+  return bounded(options, overdue, async (signal) => {
+    const givenUp = once(signal, "abort");
     for (;;) {
       const done = host.live.done(runId);
       if (done) await Promise.race([done, givenUp]);
@@ -33,16 +24,13 @@ export async function waitForRun(
       const run = await host.journal.find(runId);
       if (!run) return { status: "not-found", runId };
       if (run.phase === "ended") return (await reportRun(run)) as RunResult;
-      giveUp.signal.throwIfAborted();
+      signal.throwIfAborted();
       if (host.closing.signal.aborted && !host.live.done(runId)) {
         throw fault("CLOSED", `Closed while waiting for run ${runId}, which goes on in another process.`);
       }
       await delay(POLL_MS);
     }
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", forward);
-  }
+  });
 }
 
 /** Stops a queued or running run, whichever process hosts it, and waits until its work is saved. */
@@ -51,7 +39,7 @@ export async function cancelRun(
   runId: string,
   { signal, timeoutMs }: WaitOptions,
 ): Promise<CancelResult> {
-  const limit = limitOf(timeoutMs);
+  const limit = timeoutMs === undefined ? undefined : toDuration("timeoutMs", timeoutMs);
   signal?.throwIfAborted();
   const isOurs = host.live.done(runId) !== undefined;
   if (!isOurs) await catchUp(host);
@@ -68,12 +56,7 @@ export async function cancelRun(
     if (status === "interrupted" && run.request.elsewhere) return { status: "requested" };
     return { status: status === "cancelled" ? "cancelled" : "already-ended" };
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "WAIT_TIMEOUT" || code === "CLOSED") return { status: "requested" };
+    if (hasCode(error, "WAIT_TIMEOUT", "CLOSED")) return { status: "requested" };
     throw error;
   }
-}
-
-function limitOf(timeoutMs: number | undefined): number | undefined {
-  return timeoutMs === undefined ? undefined : toDuration("timeoutMs", timeoutMs);
 }

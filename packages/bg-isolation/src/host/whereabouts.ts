@@ -1,14 +1,14 @@
 import { stat } from "node:fs/promises";
 import { findCheckout } from "@handrail/basics";
 import type { Checkout } from "../journal/events.js";
-import { type Nest, readNest } from "../worktree/children.js";
+import { findParentWorktree, type ParentWorktree } from "../worktree/children.js";
 
 /** What the disk says of a workspace's surroundings. */
 export interface Whereabouts {
   checkout: Checkout;
   commonDir?: string;
   /** Set if the workspace is in a run's worktree. */
-  nest?: Nest;
+  inside?: ParentWorktree;
 }
 
 /** Looks around a workspace. Runs no git. */
@@ -16,8 +16,8 @@ export async function findWhereabouts(workspace: string): Promise<Whereabouts> {
   // What is wrong with a repository is for git to say, once a run needs it.
   const found = await findCheckout(workspace).catch(() => undefined);
   const root = found?.root ?? workspace;
-  const [mark, nest] = await Promise.all([markOf(root), found && readNest(found)]);
-  return { checkout: { root, mark }, commonDir: found?.commonDir, nest };
+  const [mark, inside] = await Promise.all([markOf(root), found && findParentWorktree(found)]);
+  return { checkout: { root, mark }, commonDir: found?.commonDir, inside };
 }
 
 /** A name for a folder that a rename does not change. Inode numbers are used again, so the birth time is part of it. */

@@ -17,7 +17,7 @@ export function fromWorkspace(prefix: string, paths: readonly string[]): string[
   return paths.map((path) => posix.relative(`/${prefix}`, `/${path}`) + (path.endsWith("/") ? "/" : ""));
 }
 
-/** A run as callers see it: a copy, with no field that is `undefined`. It is written for lists of 100,000. */
+/** A run as callers see it: a copy, with no field that is `undefined`. Plain assignments keep a long list fast. */
 export function describeRun(run: Run): RunInfo {
   const { request, phase, parent } = run;
   const outcome = phase === "ended" ? run.outcome : undefined;

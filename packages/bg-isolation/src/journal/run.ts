@@ -30,7 +30,7 @@ export interface Run {
   endedAt?: number;
   worktree?: Worktree;
   branch?: string;
-  /** `"fresh"` holds no work yet, `"used"` may, and what `"removing"` holds must never be saved again. */
+  /** The worktree's folder. `"fresh"` holds no work yet, `"used"` may, and `"removing"` must never be saved again. */
   folder: "fresh" | "used" | "removing" | "none";
   unseen?: string[];
   baseline?: Baseline;

@@ -25,7 +25,7 @@ export function whyNotHere(host: Host, { request }: Run): string | undefined {
 }
 
 /** Whether a run may still be working on another machine, with no host to follow it. */
-export function isAdrift({ request, phase, outcome, discarded }: Run): boolean {
+export function mayGoOnElsewhere({ request, phase, outcome, discarded }: Run): boolean {
   return request.elsewhere === true && phase === "ended" && outcome?.status === "interrupted" && !discarded;
 }
 

@@ -16,7 +16,7 @@ export async function runBackgroundInPlace(
   if (!(await unlessMissing(stat(order.cwd)))?.isDirectory()) {
     return failStart(host, order, `The workspace ${order.cwd} is not a folder.`);
   }
-  return record(host, order, order.nest ? childSite(host, site, order.nest) : site);
+  return record(host, order, order.inside ? childSite(host, site, order.inside) : site);
 }
 
 /** The answer to a start that cannot go ahead. A schedule has no caller to read it, so its failure goes to the inbox. */
@@ -25,7 +25,7 @@ export async function failStart(host: Host, order: Order, error: string): Promis
   return record(host, order, { cwd: order.cwd, open: () => Promise.reject(new Error(error)) });
 }
 
-async function record(host: Host, { signal, nest, ...order }: Order, site: Site): Promise<StartResult> {
+async function record(host: Host, { signal, inside, ...order }: Order, site: Site): Promise<StartResult> {
   const { journal } = host;
   await journal.makeFolder();
   await host.share();
@@ -37,28 +37,32 @@ async function record(host: Host, { signal, nest, ...order }: Order, site: Site)
       type: "created",
       ...order,
       ...site.record,
-      parent: nest?.parent,
+      parent: inside?.parent,
       lease: lease.id,
     });
     const run = journal.state.runs.get(order.runId);
-    const error = run ? await open(host, run, site, signal) : "Another host has fired this slot.";
-    result =
-      run && !error ? enqueue(host, { run, site, lease, resumed: false }) : { status: "failed", error };
+    if (!run) return { status: "failed", error: "Another host has fired this slot." };
+    result = (await open(host, run, site, signal)) ?? enqueue(host, { run, site, lease, resumed: false });
     return result;
   } finally {
     if (result?.status !== "started") await lease.release();
   }
 }
 
-/** Opens the site, and gives the reason if that failed. */
-async function open(host: Host, run: Run, site: Site, signal?: AbortSignal): Promise<string> {
+/** Opens the site. Gives a result only if that failed. */
+async function open(
+  host: Host,
+  run: Run,
+  site: Site,
+  signal?: AbortSignal,
+): Promise<StartResult | undefined> {
   try {
     await site.open?.(run, signal);
-    return "";
+    return undefined;
   } catch (cause) {
     const error = messageOf(cause);
     if (run.scheduleId) await recordEnd(host, run, { status: "failed", error });
     else await host.journal.conclude({ type: "withdrawn", runId: run.runId });
-    return error;
+    return { status: "failed", error };
   }
 }

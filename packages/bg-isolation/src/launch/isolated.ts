@@ -39,8 +39,8 @@ async function isolateOr(
     return failStart(host, isolated, isolationFailure(messageOf(error), order.request));
   }
   if (!worktree) return outsideRepository();
-  if (order.nest && !order.request.from) {
-    const { checkout, head = worktree.head } = order.nest;
+  if (order.inside && !order.request.from) {
+    const { checkout, head = worktree.head } = order.inside;
     worktree = {
       ...worktree,
       root: checkout.root,

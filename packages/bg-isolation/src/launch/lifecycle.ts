@@ -1,5 +1,4 @@
-import { codeOf, messageOf } from "@handrail/basics";
-import type { RunContext } from "../api/options.js";
+import { messageOf } from "@handrail/basics";
 import type { StartResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
 import type { Lease } from "../host/lease.js";
@@ -9,6 +8,7 @@ import type { Outcome } from "../journal/events.js";
 import type { Run } from "../journal/run.js";
 import { logPath, RunLog } from "../log/run-log.js";
 import { contextOf } from "./context.js";
+import { callExecute, type Ending, stoppedBy } from "./execute.js";
 import type { Site } from "./site.js";
 
 /** A run that this host has recorded as its own. */
@@ -19,34 +19,18 @@ interface Attempt {
   resumed: boolean;
 }
 
-interface Ending {
-  outcome: Outcome;
-  straggler?: Promise<unknown>;
-}
-
-/** How long `execute` has to stop once its signal has aborted. */
-const GRACE_MS = 3000;
-/** The same for one that must reach another machine, and fetch the work from there. */
-const GRACE_ELSEWHERE_MS = 120_000;
-
-const ENDING_CODES: Record<string, Outcome["status"]> = {
-  RUN_INTERRUPTED: "interrupted",
-  RUN_TIMEOUT: "timeout",
-  RUN_CANCELLED: "cancelled",
-};
-
 /** Hands a run to the pool. From here on its fate goes to the inbox, and the lease is released at its end. */
 export function enqueue(host: Host, attempt: Attempt): StartResult {
   const { runId, isolation, elsewhere, branch, worktreePath, unseen } = describeRun(attempt.run);
   host.live.add(runId, (stop) =>
-    live(host, attempt, stop).catch((error: unknown) =>
+    carryOut(host, attempt, stop).catch((error: unknown) =>
       host.noticeOnce(`Could not clean up after run ${runId}: ${messageOf(error)}`),
     ),
   );
   return definedOnly({ status: "started", runId, isolation, elsewhere, branch, worktreePath, unseen });
 }
 
-async function live(host: Host, attempt: Attempt, stop: AbortController): Promise<void> {
+async function carryOut(host: Host, attempt: Attempt, stop: AbortController): Promise<void> {
   const { run, site, lease } = attempt;
   if (host.closing.signal.aborted) stop.abort(new Stopped("interrupted", "The run's host was closed."));
   const { elsewhere } = run.request;
@@ -86,7 +70,10 @@ async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortCont
       signal.throwIfAborted();
     }
     const log = new RunLog(logPath(host.stateDir, run.runId));
-    const ending = await execute(host, contextOf(host, run, { cwd: site.cwd, resumed, signal, log }));
+    const ending = await callExecute(
+      host.options.execute,
+      contextOf(host, run, { cwd: site.cwd, resumed, signal, log }),
+    );
     await log.close().catch((error: unknown) => {
       const fault = `Could not write the log: ${messageOf(error)}`;
       ending.outcome.error = [ending.outcome.error, fault].filter(Boolean).join("\n");
@@ -97,49 +84,4 @@ async function work(host: Host, { run, site, resumed }: Attempt, stop: AbortCont
   } finally {
     clearTimeout(deadline);
   }
-}
-
-async function execute(host: Host, context: RunContext): Promise<Ending> {
-  const { signal } = context;
-  const elsewhere = host.options.execute?.elsewhere;
-  let grace: NodeJS.Timeout | undefined;
-  let startGrace = (): void => {};
-  const overdue = new Promise<undefined>((resolve) => {
-    startGrace = () => {
-      grace = setTimeout(() => resolve(undefined), elsewhere ? GRACE_ELSEWHERE_MS : GRACE_MS);
-    };
-  });
-  if (signal.aborted) startGrace();
-  signal.addEventListener("abort", startGrace);
-  const running = (async () => host.options.execute?.(context))().then(
-    (summary): Outcome => ({
-      status: "completed",
-      summary: typeof summary === "string" ? summary : undefined,
-    }),
-    (error: unknown): Outcome =>
-      error instanceof Stopped && signal.aborted ? stoppedBy(signal) : failure(error),
-  );
-  const outcome = await Promise.race([running, overdue]);
-  signal.removeEventListener("abort", startGrace);
-  clearTimeout(grace);
-  if (outcome)
-    return {
-      outcome: signal.aborted && !elsewhere ? { ...stoppedBy(signal), summary: outcome.summary } : outcome,
-    };
-  const { status, error } = stoppedBy(signal);
-  return {
-    outcome: { status, error: `${error} It did not stop when told to, and may still be working.` },
-    straggler: running,
-  };
-}
-
-/** An `execute` can say by its error's code that the run was cut short, and did not fail. */
-function failure(error: unknown): Outcome {
-  const status = ENDING_CODES[codeOf(error) ?? ""] ?? "failed";
-  return { status, error: messageOf(error) };
-}
-
-function stoppedBy(signal: AbortSignal): Outcome {
-  const { status, message } = signal.reason as Stopped;
-  return { status, error: message };
 }

@@ -3,7 +3,7 @@ import type { CancelResult } from "../api/results.js";
 import type { Host } from "../host/host.js";
 import { catchUp } from "../host/recover.js";
 import { cancelRun } from "../host/wait.js";
-import { isAdrift } from "./elsewhere.js";
+import { mayGoOnElsewhere } from "./elsewhere.js";
 import { resumeRun } from "./resume.js";
 
 /** Cancels a run that went on elsewhere after its host had ended. Gives `undefined` for any other run. */
@@ -15,12 +15,12 @@ export async function recallRun(
   if (host.live.done(runId)) return undefined;
   await catchUp(host);
   const run = await host.journal.find(runId);
-  if (!run || !isAdrift(run)) return undefined;
+  if (!run || !mayGoOnElsewhere(run)) return undefined;
   const signal = options.signal ?? host.closing.signal;
   const resumed = await host.track(resumeRun(host, runId, signal, { toCancel: true }));
   if (resumed.status === "failed") host.noticeOnce(resumed.error);
   const result = resumed.status === "started" ? await cancelRun(host, runId, options) : undefined;
-  if (result && !isAdrift(run)) return result;
+  if (result && !mayGoOnElsewhere(run)) return result;
   host.noticeOnce(`Run ${runId} may go on elsewhere until its deadline, and leave refs on the remote.`);
   return { status: "requested" };
 }

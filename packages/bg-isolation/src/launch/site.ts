@@ -1,7 +1,7 @@
 import type { RunRequest } from "../api/check.js";
 import type { Checkout, Outcome, Slot, Worktree } from "../journal/events.js";
 import type { Run } from "../journal/run.js";
-import type { Nest } from "../worktree/children.js";
+import type { ParentWorktree } from "../worktree/children.js";
 
 /** A run that is about to be recorded. */
 export interface Order {
@@ -10,7 +10,7 @@ export interface Order {
   cwd: string;
   checkout: Checkout;
   /** Set if the workspace is in another run's worktree. */
-  nest?: Nest;
+  inside?: ParentWorktree;
   request: RunRequest;
   /** The slot that it fills, if a schedule starts it. */
   fire?: Slot;

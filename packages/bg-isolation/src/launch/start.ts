@@ -33,8 +33,16 @@ export async function startRun(
   let result: StartResult;
   try {
     const cwd = await host.workspace();
-    const { checkout, nest } = await findWhereabouts(cwd);
-    const order = { runId: newId(), cwd, checkout: nest?.checkout ?? checkout, nest, request, fire, signal };
+    const { checkout, inside } = await findWhereabouts(cwd);
+    const order = {
+      runId: newId(),
+      cwd,
+      checkout: inside?.checkout ?? checkout,
+      inside,
+      request,
+      fire,
+      signal,
+    };
     result = await launch(host, order);
   } catch (error) {
     const reason = `Could not record the run in ${host.journal.dir}: ${messageOf(error)}`;

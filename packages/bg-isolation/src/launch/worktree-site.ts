@@ -6,14 +6,14 @@ import type { Outcome, Worktree } from "../journal/events.js";
 import type { IsolatedRun } from "../journal/run.js";
 import { saveRun } from "../save/save.js";
 import { watchStashes } from "../stash/watch.js";
-import { writeNest } from "../worktree/children.js";
+import { markAsRunsWorktree } from "../worktree/children.js";
 import { type Contents, createWorktree } from "../worktree/create.js";
 import { prepareWorktree } from "../worktree/prepare.js";
 import { deleteRefs } from "../worktree/refs.js";
 import { removeFolder } from "../worktree/remove.js";
 import { sendRun } from "./elsewhere.js";
-import { settle, settleLate, settleParent } from "./settle.js";
 import type { Site } from "./site.js";
+import { wrapUp, wrapUpLate, wrapUpParent } from "./wrap-up.js";
 
 /** The error of a start that could not get its worktree, with the way on. */
 export function isolationFailure(reason: string, { elsewhere, from }: RunRequest): string {
@@ -65,7 +65,7 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
     },
     async prepare(run: IsolatedRun, signal) {
       await prepare(run, signal);
-      await writeNest(run, host.stateDir);
+      await markAsRunsWorktree(run, host.stateDir);
       stopWatching = await watchStashes(journal, run);
     },
     async finish(run: IsolatedRun, outcome, straggler) {
@@ -77,7 +77,7 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
         // Work that goes on elsewhere must come back to the baseline that it left from.
         const isAwaited = run.request.elsewhere && outcome.status === "interrupted";
         if (run.folder !== "used") await abandon(host, run, outcome);
-        else await (straggler || isAwaited ? saveRun(journal, run) : settle(host, run, outcome));
+        else await (straggler || isAwaited ? saveRun(journal, run) : wrapUp(host, run, outcome));
         return outcome;
       } catch (error) {
         if (run.folder === "used") return unsaved(run, outcome, error);
@@ -87,18 +87,18 @@ export function worktreeSite(host: Host, worktree: Worktree): Site {
     },
     async afterEnd(run) {
       // A child that ended meanwhile found this run still going, and left the folder to it.
-      if (run.awaitsChildren) await settleParent(host, run.runId);
+      if (run.awaitsChildren) await wrapUpParent(host, run.runId);
     },
   };
 }
 
 /** Takes back a worktree in which `execute` never ran. What an earlier attempt saved stays. */
 async function abandon({ journal }: Host, run: IsolatedRun, outcome?: Outcome): Promise<void> {
-  const [refs] = await Promise.allSettled([
-    run.saved?.work ? undefined : deleteRefs(run, { keepStrays: true }),
-  ]);
-  await removeFolder(journal, run, outcome);
-  if (refs.status === "rejected") throw refs.reason;
+  try {
+    if (!run.saved?.work) await deleteRefs(run, { keepStrays: true });
+  } finally {
+    await removeFolder(journal, run, outcome);
+  }
 }
 
 function unsaved(run: IsolatedRun, outcome: Outcome, cause: unknown): Outcome {
@@ -112,5 +112,5 @@ function unsaved(run: IsolatedRun, outcome: Outcome, cause: unknown): Outcome {
 
 async function tidyLate(host: Host, run: IsolatedRun, lease: string): Promise<void> {
   await host.live.done(run.runId);
-  if (!host.closing.signal.aborted) await settleLate(host, run.runId, (now) => now.lease === lease);
+  if (!host.closing.signal.aborted) await wrapUpLate(host, run.runId, (now) => now.lease === lease);
 }

@@ -9,7 +9,7 @@ import { liveChildren } from "../worktree/children.js";
 import { deleteRefs, whyBranchMustStay } from "../worktree/refs.js";
 import { removeFolder } from "../worktree/remove.js";
 import { withEndedRun } from "./ended-run.js";
-import { lackingWork } from "./taken-out.js";
+import { lackingWork } from "./lacking-work.js";
 
 /** Deletes a run's worktree, branch, private refs and log, unless someone has taken the branch up. */
 export function discardRun(host: Host, runId: string, signal: AbortSignal): Promise<DiscardResult> {

@@ -1,6 +1,5 @@
-import { lstat } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { unlessMissing } from "@handrail/basics";
+import { exists } from "@handrail/basics";
 import type { Refused } from "../api/results.js";
 import type { Host } from "../host/host.js";
 import { catchUp, lookAround } from "../host/recover.js";
@@ -48,9 +47,8 @@ export function withChange<T>(
     if (run.discarded) return { status: "refused", reason: `Run ${runId} was discarded.` };
     if (!isIsolated(run)) return { status: "nothing" };
     const { path, commonDir } = run.worktree;
-    if (!(await unlessMissing(lstat(commonDir))))
-      return { status: "refused", reason: `${commonDir} no longer exists.` };
-    if (run.folder === "used" && (await unlessMissing(lstat(path)))) {
+    if (!(await exists(commonDir))) return { status: "refused", reason: `${commonDir} no longer exists.` };
+    if (run.folder === "used" && (await exists(path))) {
       await saveRun(host.journal, run);
     } else if (run.folder === "used" && !run.saved) {
       return {

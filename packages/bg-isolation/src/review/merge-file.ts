@@ -1,7 +1,7 @@
 import { type FileState, isBinary, mergeStates, withEndingsOf } from "@handrail/worktree-merge";
 import type { Conflict } from "../api/results.js";
 import { bytesOf } from "../save/versions.js";
-import { splitRegions, toBytes, withMarkers } from "./regions.js";
+import { isClash, splitRegions, toBytes, withMarkers } from "./regions.js";
 
 /** One file as the run found it, as the person has it at `path`, and as the run left it. */
 export interface Sides {
@@ -36,17 +36,11 @@ export function mergeFile(sides: Sides, { hasModes, runId }: { hasModes: boolean
     .every((bytes) => bytes.length <= MAX_MARKED_BYTES && !isBinary(bytes));
   const hasLines = isText && yours.kind === "file" && theirs.kind === "file";
   const regions = hasLines ? splitRegions(bytesOf(base), yours.content, theirs.content) : [];
-  const hunks = regions.flatMap((region) =>
-    Array.isArray(region)
-      ? []
-      : [
-          {
-            line: region.line,
-            yours: toBytes(region.yours).toString(),
-            theirs: toBytes(region.theirs).toString(),
-          },
-        ],
-  );
+  const hunks = regions.filter(isClash).map((clash) => ({
+    line: clash.line,
+    yours: toBytes(clash.yours).toString(),
+    theirs: toBytes(clash.theirs).toString(),
+  }));
   const conflict = { reason: reasonFor(sides, hunks.length > 0), hunks };
   if (!hasLines || hunks.length === 0) return { ...sides, conflict };
   const { executable } = base.kind === "file" && base.executable === yours.executable ? theirs : yours;

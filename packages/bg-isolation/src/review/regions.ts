@@ -20,7 +20,7 @@ interface Span {
 /** Merges what can be merged of three texts that `mergeLines` refused as a whole. */
 export function splitRegions(base: Buffer, yours: Buffer, theirs: Buffer): Region[] {
   const old = splitLines(base);
-  // With no common past, a line that only one side has may as well be one that the other would not have.
+  // Two new files have no base that would tell an added line from a deleted one.
   if (old.length === 0 && !yours.equals(theirs))
     return narrowed({ line: 1, yours: splitLines(yours), theirs: splitLines(theirs) });
   const regions: Region[] = [];
@@ -39,20 +39,19 @@ export function splitRegions(base: Buffer, yours: Buffer, theirs: Buffer): Regio
   return [...regions, old.slice(position)];
 }
 
+/** Whether the two sides disagree in a region. */
+export function isClash(region: Region): region is Clash {
+  return !Array.isArray(region);
+}
+
 /** The merged file, with each clash between git's conflict markers. */
 export function withMarkers(regions: Region[], theirName: string): Buffer {
-  const lines = regions.flatMap((region) =>
-    Array.isArray(region) ? region : [...region.yours, ...region.theirs],
-  );
+  const lines = regions.flatMap((region) => (isClash(region) ? [...region.yours, ...region.theirs] : region));
   const ending = lines[0]?.endsWith("\r\n") ? "\r\n" : "\n";
   const closed = (line: string): string => (line.endsWith("\n") ? line : line + ending);
-  return toBytes(
-    regions.flatMap((region) =>
-      Array.isArray(region)
-        ? region
-        : ["<<<<<<< yours", ...region.yours, "=======", ...region.theirs, `>>>>>>> ${theirName}`].map(closed),
-    ),
-  );
+  const marked = ({ yours, theirs }: Clash): string[] =>
+    ["<<<<<<< yours", ...yours, "=======", ...theirs, `>>>>>>> ${theirName}`].map(closed);
+  return toBytes(regions.flatMap((region) => (isClash(region) ? marked(region) : region)));
 }
 
 /** The bytes of lines from `splitLines`. */

@@ -45,10 +45,9 @@ async function saveWork(run: IsolatedRun): Promise<Saved> {
     ? { obstacle: `The branch ${run.branch} is checked out in ${checkout}, and was left as it is.` }
     : await tipFor(run, own, work);
   const branch = checkout ? refs.branch : tip;
-  // A crash must not leave the worktree on a branch that is gone. Files that have left the baseline keep their commit:
-  // above the baseline, the next save would take the lack of the person's edits for the run's work.
+  // A run that reset away from the baseline keeps its HEAD, or the next save would count the person's edits as deleted.
   const head = (snapshot.dropped ? snapshot.head : work) ?? baseline.commit;
-  // Nor does git read the reflog of a HEAD that has no commit.
+  // HEAD must not be left on a branch that is about to go, and git reads no reflog of a HEAD without a commit.
   if (!branch || !snapshot.head) await git.update(["update-ref", "--no-deref", "-m", OUR_MOVE, "HEAD", head]);
   const stashes = await leftStashes(run);
   const strays = await gatherStrays(run, baseline, { kept: [work, tip], stashes, earlier: refs.strays });

@@ -1,4 +1,4 @@
-import { demand } from "@handrail/basics";
+import { checkChoice } from "@handrail/basics";
 import { toRequest } from "../api/check.js";
 import type { ScheduleOptions } from "../api/options.js";
 import type { Host } from "../host/host.js";
@@ -10,8 +10,8 @@ import { toTiming } from "./when.js";
 export async function addSchedule(host: Host, options: ScheduleOptions): Promise<string> {
   const request = toRequest(options, host.options);
   const { missed = "run", overlap = false } = options;
-  demand(missed === "run" || missed === "skip", "missed", '"run" or "skip"', missed);
-  demand(typeof overlap === "boolean", "overlap", "true or false", overlap);
+  checkChoice("missed", missed, ["run", "skip"]);
+  checkChoice("overlap", overlap, [true, false]);
   const timing = toTiming(options.when, options.timeZone, Date.now());
   const cwd = await host.workspace();
   const { checkout } = await findWhereabouts(cwd);

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { constants, copyFile, lstat, mkdir, open, readlink, rm, symlink } from "node:fs/promises";
 import { posix } from "node:path";
-import { tolerate } from "@handrail/basics";
+import { hasCode, tolerate } from "@handrail/basics";
 import { encodePath, type StatusEntry } from "@handrail/git-runner";
 import type { Worktree } from "../journal/events.js";
 import { isDeletion } from "../save/stage.js";
@@ -82,18 +82,16 @@ export async function copyFiles(
     signal?.throwIfAborted();
     const [from, to] = [locate(sourceOf(worktree), path), locate(worktree.path, path)];
     const stats = await tolerate(lstat(from), ...UNREADABLE);
-    if (stats?.isFile() || stats?.isSymbolicLink()) {
-      await mkdir(locate(worktree.path, posix.dirname(path)), { recursive: true });
-      await rm(to, { force: true, recursive: true });
-      if (
-        await tolerate(
-          copy(from, to, stats).then(() => true),
-          ...UNREADABLE,
-        )
-      )
-        continue;
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) {
+      missed.add(path);
+      continue;
     }
-    missed.add(path);
+    await mkdir(locate(worktree.path, posix.dirname(path)), { recursive: true });
+    await rm(to, { force: true, recursive: true });
+    await copy(from, to, stats).catch((error: unknown) => {
+      if (!hasCode(error, ...UNREADABLE)) throw error;
+      missed.add(path);
+    });
   }
   return missed;
 }

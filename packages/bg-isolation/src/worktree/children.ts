@@ -7,7 +7,7 @@ import type { IsolatedRun } from "../journal/run.js";
 import { adminDir } from "./git.js";
 
 /** What a run's worktree tells the runs that are started in it, whose journal may be another. */
-export interface Nest {
+export interface ParentWorktree {
   parent: Parent;
   gitDir: string;
   /** The person's checkout. */
@@ -16,27 +16,31 @@ export interface Nest {
   head?: string;
 }
 
-const NEST = "handrail-run.json";
+const MARK = "handrail-run.json";
 const CHILDREN = "handrail-children";
 
 /** Marks a prepared worktree as this run's. */
-export function writeNest(run: IsolatedRun, stateDir: string): Promise<void> {
+export function markAsRunsWorktree(run: IsolatedRun, stateDir: string): Promise<void> {
   const { runId, worktree, baseline, checkout = { root: worktree.root } } = run;
   const parent = { runId, stateDir, path: worktree.path, cwd: run.parent?.cwd ?? run.cwd };
   const head = baseline?.commit === worktree.head ? undefined : worktree.head;
   const text = JSON.stringify({ version: 1, parent, checkout, head });
-  return writeFileAtomic(join(adminDir(worktree), NEST), text, { sync: false });
+  return writeFileAtomic(join(adminDir(worktree), MARK), text, { sync: false });
 }
 
 /** The mark of the run whose worktree this checkout is, if it is one. */
-export async function readNest({ root, gitDir, commonDir }: CheckoutFolders): Promise<Nest | undefined> {
-  const text = gitDir === commonDir ? undefined : await unlessMissing(readFile(join(gitDir, NEST), "utf8"));
-  const nest = text ? ({ ...JSON.parse(text), gitDir } as Nest) : undefined;
-  return nest?.parent.path === root ? nest : undefined;
+export async function findParentWorktree({
+  root,
+  gitDir,
+  commonDir,
+}: CheckoutFolders): Promise<ParentWorktree | undefined> {
+  const text = gitDir === commonDir ? undefined : await unlessMissing(readFile(join(gitDir, MARK), "utf8"));
+  const inside = text ? ({ ...JSON.parse(text), gitDir } as ParentWorktree) : undefined;
+  return inside?.parent.path === root ? inside : undefined;
 }
 
 /** Keeps the parent's folder until the lock is released or this process ends. */
-export function enterNest({ gitDir }: Nest, runId: string): Promise<Lock> {
+export function holdParentWorktree({ gitDir }: ParentWorktree, runId: string): Promise<Lock> {
   return acquireLock(join(gitDir, CHILDREN, runId));
 }
 

@@ -1,6 +1,6 @@
 import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { unlessMissing } from "@handrail/basics";
+import { exists, unlessMissing } from "@handrail/basics";
 import type { Outcome, Worktree } from "../journal/events.js";
 import type { Journal } from "../journal/journal.js";
 import type { IsolatedRun } from "../journal/run.js";
@@ -17,8 +17,7 @@ export async function removeFolder(journal: Journal, run: IsolatedRun, outcome?:
     if (run.folder === "used") throw error;
   });
   await removeTree(worktree.path);
-  if (await unlessMissing(lstat(worktree.commonDir)))
-    await withWorktreeList(worktree, () => unregister(worktree));
+  if (await exists(worktree.commonDir)) await withWorktreeList(worktree, () => unregister(worktree));
   await journal.append({ type: "removed", runId });
 }
 

@@ -13,9 +13,8 @@ export async function inheritSparseness(checkout: string, gitDir: string): Promi
   await cp(join(from, PATTERNS), join(gitDir, PATTERNS), { dereference: true });
   const git = new Git(checkout);
   const configOf = (dir: string): string[] => ["config", "--file", join(dir, "config.worktree")];
-  for (const setting of await git.lines([...configOf(from), "--bool", "--get-regexp", SETTINGS], {
-    allowExitCodes: [1],
-  })) {
+  const query = [...configOf(from), "--bool", "--get-regexp", SETTINGS];
+  for (const setting of await git.lines(query, { allowExitCodes: [1] })) {
     await git.bytes([...configOf(gitDir), ...setting.split(" ")]);
   }
 }
