@@ -11,7 +11,7 @@ import { readJson, writeJson } from "./json.js";
 const HEADER = { format: "commit-guard/log", version: 2 };
 
 /** The fold is stored again when a new process would have to read this much of the log to catch up. */
-const MAX_UNFOLDED_BYTES = 32 * 1024;
+const MAX_UNFOLDED_BYTES = 8 * 1024;
 const MAX_REMEMBERED_LOGS = 8;
 
 /** A fold, and the part of which log it stands for. */
