@@ -1,5 +1,4 @@
 import { messageOf } from "@handrail/basics";
-import { decodeText } from "@handrail/basics/text";
 import { isObject, type Payload } from "../events/payload.js";
 import { HOOK_TIMEOUT_SECONDS, type Host } from "../hosts/host.js";
 import { type HostName, hostNamed, senderOf } from "../hosts/hosts.js";
@@ -12,6 +11,9 @@ export interface CommandHookResult {
   exitCode: 0 | 1;
   failure?: string;
 }
+
+/** JSON starts with these bytes only in a byte order mark. `decodeText` knows that too, but is slow to load. */
+const ENCODING_BY_FIRST_BYTE: Record<number, string> = { 255: "utf-16le", 254: "utf-16be" };
 
 // Giving up before the host does lets us say why.
 const DEADLINE_MS = (HOOK_TIMEOUT_SECONDS - 10) * 1000;
@@ -48,9 +50,10 @@ function withDeadline(options: HookOptions): HookOptions {
 
 function parse(bytes: Uint8Array): Payload {
   let payload: unknown;
+  const encoding = ENCODING_BY_FIRST_BYTE[bytes[0] ?? 0] ?? "utf-8";
   try {
     // Each PowerShell pipe on the way can add a byte order mark.
-    payload = JSON.parse(decodeText(bytes).trimStart());
+    payload = JSON.parse(new TextDecoder(encoding).decode(bytes).trimStart());
   } catch (cause) {
     throw new Error(`The hook's input is not JSON: ${messageOf(cause)}`, { cause });
   }
