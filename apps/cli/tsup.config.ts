@@ -1,7 +1,7 @@
 import { defineConfig, type Options } from "tsup";
 import app from "../../tsup.app.js";
 import { writeBytecode } from "./build/bytecode.js";
-import { PARTS } from "./src/start/code-cache.js";
+import { PARTS, QUICK_COMMANDS } from "./src/start/bundles.js";
 
 /** Only `install` and `doctor` use these. Without this, their top-level code would come along into a hook. */
 const leaveOutUnused: NonNullable<Options["esbuildPlugins"]>[number] = {
@@ -13,11 +13,11 @@ const leaveOutUnused: NonNullable<Options["esbuildPlugins"]>[number] = {
 
 export default defineConfig([
   // The two builds run at once, so this one must not clean away the other's files.
-  { ...(app as Options), clean: ["!*.cjs"] },
+  { ...(app as Options), clean: ["!*.cjs", "!*.bundle"] },
   {
     entry: {
       launch: "src/start/launch.ts",
-      quick: "src/start/quick.ts",
+      ...Object.fromEntries(QUICK_COMMANDS.map((name) => [name, `src/start/entries/${name}.ts`])),
       ...Object.fromEntries(PARTS.map((name) => [name, `../../packages/${name}/dist/index.js`])),
     },
     external: PARTS.map((name) => `@handrail/${name}`),
@@ -25,9 +25,7 @@ export default defineConfig([
     format: "cjs",
     target: "node20",
     removeNodeProtocol: false,
-    // With its blanks minified too, publint takes a bundle for an ES module.
-    minifyIdentifiers: true,
-    minifySyntax: true,
+    minify: true,
     esbuildOptions(options) {
       options.supported = { "dynamic-import": false };
     },

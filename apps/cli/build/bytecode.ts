@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { codeCachePath, compile, PARTS, STAMP_LENGTH } from "../src/start/code-cache.js";
+import { PARTS, QUICK_COMMANDS } from "../src/start/bundles.js";
+import { codeCachePath, compile, STAMP_LENGTH } from "../src/start/code-cache.js";
 
 // Reading bytecode costs by its size, and most functions are never called by a hook. So the build plays a typical
 // turn, and keeps the bytecode of just the functions that this called. V8 compiles any other when it is needed.
@@ -18,12 +19,14 @@ vm.Script = class extends vm.Script {
   }
 };`;
 
-const READS = `cd . && git status --short | head -5; ls -la; cat a "a" 2>/dev/null || grep -rn 'x' .; sed -n 1,4p a; find . -name '*.ts'`;
+const READS = `cd . && git status --short | head -5; ls -la; cat a "a" 2>/dev/null || grep -rn 'x' .; git log -1; git diff; wc -l *; sed -n 1,4p a; find . -name '*.ts'`;
 const WRITES = ["sed -i s/a/b/ a > log && npm test", "./generate"];
 
-/** Stamps each bundle in `dist/`, and writes V8's bytecode beside it. */
+/** Makes a bundle of each quick command and part in `dist/`, and writes V8's bytecode beside it. */
 export async function writeBytecode(): Promise<void> {
-  const paths = Object.fromEntries(["quick", ...PARTS].map((name) => [`${name}.cjs`, stamp(name)]));
+  const paths = Object.fromEntries(
+    [...QUICK_COMMANDS, ...PARTS].map((name) => [`${name}.bundle`, wrap(name)]),
+  );
   const home = mkdtempSync(join(tmpdir(), "handrail-build-"));
   try {
     playTurn(home, paths);
@@ -32,14 +35,12 @@ export async function writeBytecode(): Promise<void> {
   }
 }
 
-/** Returns the path of the bundle's bytecode, which so far holds its top level. */
-function stamp(name: string): string {
-  const path = resolve(`dist/${name}.cjs`);
-  // One dash in a comment would make V8 hold the whole source at two bytes a character.
-  const built = readFileSync(path, "utf8").replace(/^\s*\/[/*].*/gm, (line) =>
-    line.replace(/[\u0100-\uffff]/g, "-"),
-  );
-  const source = `${built}// ${createHash("sha256").update(built).digest("hex").slice(0, STAMP_LENGTH)}`;
+/** Replaces esbuild's module with a stamped bundle. Returns the path of its bytecode, which so far holds the top level. */
+function wrap(name: string): string {
+  const [module, path] = [resolve(`dist/${name}.cjs`), resolve(`dist/${name}.bundle`)];
+  const built = readFileSync(module, "utf8");
+  rmSync(module);
+  const source = `(function (module, require) {${built}\n})// ${createHash("sha256").update(built).digest("hex").slice(0, STAMP_LENGTH)}`;
   writeFileSync(path, source);
   writeFileSync(codeCachePath(path, source), compile(path, source).createCachedData());
   return codeCachePath(path, source);
@@ -57,7 +58,7 @@ function playTurn(home: string, paths: Record<string, string>): void {
   const hook = (hook_event_name: string, fields?: object) =>
     handrail(
       ["hook", "claude", "--protect", cwd],
-      JSON.stringify({ hook_event_name, session_id: "s", cwd, ...fields }),
+      JSON.stringify({ hook_event_name, session_id: "s", tool_use_id: "t", cwd, ...fields }),
     );
   const bash = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
 
@@ -73,7 +74,10 @@ function playTurn(home: string, paths: Record<string, string>): void {
     hook("PostToolUse", call);
   }
   for (const command of [READS, "git reset --hard"]) hook("PreToolUse", bash(command));
+  hook("PostToolUse", bash(READS));
+  hook("Stop");
   hook("UserPromptSubmit", { prompt: "Go on" });
   handrail(["check", "git reset --hard"]);
+  writeFileSync(join(cwd, "a"), "saved");
   handrail(["saved", "a"]);
 }

@@ -2,14 +2,16 @@ import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:
 import { dirname, join } from "node:path";
 import { runProgram, tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { codeCachePath, compile, PARTS } from "../src/start/code-cache.js";
+import { PARTS, QUICK_COMMANDS } from "../src/start/bundles.js";
+import { codeCachePath, compile } from "../src/start/code-cache.js";
 import { BIN, onTerminal } from "./handrail.js";
 import { payloads } from "./hosts.js";
 
 const APP = dirname(dirname(BIN));
+const BUNDLES = [...QUICK_COMMANDS, ...PARTS].map((name) => `${name}.bundle`);
 
-test.each(["quick", ...PARTS])("V8 accepts the bytecode that the build made for %s", (name) => {
-  const bundle = join(APP, `dist/${name}.cjs`);
+test.each(BUNDLES)("V8 accepts the bytecode that the build made for %s", (name) => {
+  const bundle = join(APP, "dist", name);
   const source = readFileSync(bundle, "utf8");
 
   const script = compile(bundle, source, readFileSync(codeCachePath(bundle, source)));
@@ -18,7 +20,7 @@ test.each(["quick", ...PARTS])("V8 accepts the bytecode that the build made for 
 });
 
 const bytecodeIn = (copy: string, name = "checkout-guard") => {
-  const bundle = join(copy, `dist/${name}.cjs`);
+  const bundle = join(copy, `dist/${name}.bundle`);
   return codeCachePath(bundle, readFileSync(bundle, "utf8"));
 };
 
@@ -28,7 +30,7 @@ test.each<[string, (copy: string) => void, string[]]>([
   ["empty bytecode", (copy) => truncateSync(bytecodeIn(copy)), ["bin/handrail.js"]],
   [
     "another bundle's bytecode",
-    (copy) => cpSync(bytecodeIn(copy, "quick"), bytecodeIn(copy)),
+    (copy) => cpSync(bytecodeIn(copy, "hook"), bytecodeIn(copy)),
     ["bin/handrail.js"],
   ],
   ["other V8 flags", () => {}, ["--jitless", "bin/handrail.js"]],
@@ -77,8 +79,10 @@ test("a person who types the hook command is not left waiting", async () => {
   });
 });
 
-test.each(["launch", "quick", ...PARTS])("%s holds nothing that is slow to load", (name) => {
-  const source = readFileSync(join(APP, `dist/${name}.cjs`), "utf8");
+test.each(["launch.cjs", ...BUNDLES])("%s holds nothing that is slow to load", (name) => {
+  const source = readFileSync(join(APP, "dist", name), "utf8");
 
-  expect(source).not.toMatch(/(node_modules\/|require\(")(execa|zod|commander|jsonc-parser|smol-toml)\b/);
+  expect(source).not.toMatch(/require\("(execa|zod|commander|jsonc-parser|smol-toml)\b/);
+  // A minified bundle does not name what it holds, so each of these is known by a text of its own.
+  expect(source).not.toMatch(/ExecaError|ZodError|CommanderError|InvalidSymbol|Invalid TOML/);
 });

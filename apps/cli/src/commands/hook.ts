@@ -11,7 +11,7 @@ const MAX_INPUT_MIB = 64;
 
 /** `handrail hook`: answers one event of a host. */
 export async function hook(args: string[]): Promise<number> {
-  if (await stdinIsTerminal())
+  if (stdinIsTerminal())
     throw new UsageError("An agent calls hook, with JSON on stdin. See handrail install.");
   let call: [HostName, HookOptions];
   try {

@@ -1,5 +1,4 @@
-import { fstat, read, write } from "node:fs";
-import { promisify } from "node:util";
+import { fstatSync, readSync, writeSync } from "node:fs";
 
 // `process.stdin` and `process.stdout` load Node's streams and sockets, which a hook call has no time for.
 
@@ -7,8 +6,8 @@ const CHUNK_BYTES = 65_536;
 const RETRY_MS = 2;
 
 /** Whether stdin is a terminal. */
-export async function stdinIsTerminal(): Promise<boolean> {
-  return (await promisify(fstat)(0)).isCharacterDevice() && process.stdin.isTTY === true;
+export function stdinIsTerminal(): boolean {
+  return fstatSync(0).isCharacterDevice() && process.stdin.isTTY === true;
 }
 
 /** Reads stdin to its end, or returns null as soon as it passes `maxBytes`. */
@@ -16,9 +15,7 @@ export async function readStdin(maxBytes: number): Promise<Buffer | null> {
   const chunks: Buffer[] = [];
   for (let size = 0; size <= maxBytes; ) {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    const count = await transfer(
-      async () => (await promisify(read)(0, buffer, 0, CHUNK_BYTES, null)).bytesRead,
-    );
+    const count = await transfer(() => readSync(0, buffer));
     if (count === 0) return Buffer.concat(chunks);
     chunks.push(buffer.subarray(0, count));
     size += count;
@@ -31,17 +28,17 @@ export async function writeOnce(text: string): Promise<void> {
   // A Windows console takes UTF-8 only through Node's stream.
   if (process.platform === "win32") return void process.stdout.write(text);
   for (let rest = Buffer.from(text); rest.length > 0; ) {
-    const count = await transfer(async () => (await promisify(write)(1, rest)).bytesWritten);
+    const count = await transfer(() => writeSync(1, rest));
     if (count === 0) return;
     rest = rest.subarray(count);
   }
 }
 
 /** Waits out a pipe that our parent made non-blocking. Gives 0 if its other end is closed. */
-async function transfer(attempt: () => Promise<number>): Promise<number> {
+async function transfer(attempt: () => number): Promise<number> {
   for (;;) {
     try {
-      return await attempt();
+      return attempt();
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === "EOF" || code === "EPIPE") return 0;
