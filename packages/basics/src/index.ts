@@ -14,7 +14,9 @@ export {
 export { whenFree } from "./busy.js";
 export { type CheckoutFolders, findCheckout, gitDirNamedBy, searchedFolders } from "./checkout.js";
 export { codeOf, fault, hasCode, messageOf, tolerate, unlessMissing } from "./errors.js";
+export { keepOwner } from "./file-owner.js";
 export { exists, isInside, pathWithin, realPath } from "./paths.js";
+export { callQueue } from "./queue.js";
 export { pathKey, readSpelling, type Spelling, spell } from "./spelling.js";
 export { listWindowsProcesses, probeProcess, runSystemTool, windowsTool } from "./system-tools.js";
 export { inert } from "./terminal.js";

@@ -12,7 +12,7 @@ export function configFolders(): string[] {
   return [...new Set([named("XDG_CONFIG_HOME") ?? usual, usual])].map((base) => join(base, "handrail"));
 }
 
-/** The XDG specification has a relative path ignored. */
+/** The folder that an XDG variable names. The specification says to ignore a relative path. */
 function named(variable: string): string | undefined {
   const path = process.env[variable] ?? "";
   return isAbsolute(path) ? path : undefined;
