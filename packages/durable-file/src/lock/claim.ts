@@ -20,14 +20,8 @@ type Attempt =
  */
 export async function tryClaim(lockPath: string): Promise<Attempt> {
   const name = await newOwnedName();
-  if (!(await makeFolder(lockPath))) {
-    const state = await inspect(lockPath);
-    if (state.status === "held") return state;
-    if (state.status === "stale-file") await removeStaleFile(lockPath);
-    if (state.status !== "free") return { status: "raced" };
-    if (!state.ours) await tolerate(chmod(lockPath, OUR_MODE), "ENOENT", "EPERM", "ENOTSUP", "ENOSYS");
-    for (const claim of state.abandoned) await tolerate(rmdir(join(lockPath, claim)), "ENOENT");
-  }
+  const obstacle = (await makeFolder(lockPath)) ? undefined : await clearIfAbandoned(lockPath);
+  if (obstacle) return obstacle;
   const release = await tolerate(placeClaim(lockPath, name), "ENOENT");
   if (!release) return { status: "raced" };
   let alone = false;
@@ -37,6 +31,17 @@ export async function tryClaim(lockPath: string): Promise<Attempt> {
     if (!alone) await release();
   }
   return alone ? { status: "acquired", release } : { status: "raced" };
+}
+
+/** Clears what a dead holder left. If the lock cannot be claimed even then, says how this try ends. */
+async function clearIfAbandoned(lockPath: string): Promise<Attempt | undefined> {
+  const state = await inspect(lockPath);
+  if (state.status === "held") return state;
+  if (state.status === "stale-file") await removeStaleFile(lockPath);
+  if (state.status !== "free") return { status: "raced" };
+  if (!state.ours) await tolerate(chmod(lockPath, OUR_MODE), "ENOENT", "EPERM", "ENOTSUP", "ENOSYS");
+  for (const claim of state.abandoned) await tolerate(rmdir(join(lockPath, claim)), "ENOENT");
+  return undefined;
 }
 
 /** unlink cannot remove a folder, so it is harmless when another process has taken over already. */
@@ -81,17 +86,11 @@ async function placeClaim(lockPath: string, name: string): Promise<() => Promise
   });
   return async () => {
     // After a "compromise" proper-lockfile has forgotten the claim, and leaves it to us.
-    await unlock().catch(() =>
-      tolerate(
-        whenFree(() => rmdir(claimPath)),
-        "ENOENT",
-      ),
-    );
-    await tolerate(
-      whenFree(() => rmdir(lockPath)),
-      "ENOENT",
-      "ENOTEMPTY",
-      "EEXIST",
-    );
+    await unlock().catch(() => removeFolder(claimPath));
+    await tolerate(removeFolder(lockPath), "ENOTEMPTY", "EEXIST");
   };
+}
+
+function removeFolder(path: string): Promise<void> {
+  return whenFree(() => tolerate(rmdir(path), "ENOENT"));
 }

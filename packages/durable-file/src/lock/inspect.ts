@@ -36,7 +36,7 @@ async function readState(lockPath: string): Promise<LockState> {
   const claims = await listClaims(lockPath);
   for (const claim of claims) {
     const owner = ownerOfName(claim);
-    if (await stands(join(lockPath, claim), owner)) return { status: "held", holder: { owner } };
+    if (await isLiveClaim(join(lockPath, claim), owner)) return { status: "held", holder: { owner } };
   }
   // Windows keeps no such bit, and there a refused call can leave the folder empty without any crash.
   const ours = process.platform === "win32" || (stats.mode & STICKY) !== 0;
@@ -56,7 +56,7 @@ function inspectFile(lockPath: string, stats: Stats): LockState {
   throw fault("LOCK_PATH_TAKEN", `${lockPath} is not a lock and may hold data. Move it away and try again.`);
 }
 
-async function stands(claimPath: string, owner: Owner | undefined): Promise<boolean> {
+async function isLiveClaim(claimPath: string, owner: Owner | undefined): Promise<boolean> {
   const stats = await tolerate(lstat(claimPath), "ENOENT");
   if (!stats) return false;
   const status = owner ? await statusSince(owner, stats.mtimeMs) : "unknown";

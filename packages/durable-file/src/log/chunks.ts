@@ -39,6 +39,7 @@ export async function* chunksBackward(file: FileHandle, size: number): AsyncGene
   while (end > 0) {
     const start = Math.max(0, end - length);
     const bytes = await readRange(file, start, end);
+    // The first line may have begun before `start`, so it is left for the next chunk.
     const skip = start === 0 ? 0 : bytes.indexOf(NEWLINE) + 1 || end - start;
     const found = start + skip < end;
     if (found) yield { bytes: bytes.subarray(skip), start: start + skip };

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open } from "node:fs/promises";
 import { resolve } from "node:path";
-import { checkPath, tolerate } from "@handrail/basics";
+import { checkPath, demand, demandRange, tolerate } from "@handrail/basics";
 import { writeFileAtomic } from "../write/atomic-write.js";
 import { isHeader, type LogFile, type LogHeader, readHeader, sizeOf } from "./header.js";
 import { type JsonObject, toLines } from "./lines.js";
@@ -26,12 +26,13 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
   constructor(path: string, header: LogHeader) {
     checkPath("path", path);
     const { format, version, ...fields } = header;
-    if (typeof format !== "string" || format === "") {
-      throw new TypeError(`header.format must be a non-empty string, not ${JSON.stringify(format)}.`);
-    }
-    if (!Number.isInteger(version) || version < 1) {
-      throw new RangeError(`header.version must be a whole number of at least 1, not ${version}.`);
-    }
+    demand(typeof format === "string" && format !== "", "header.format", "a non-empty string", format);
+    demandRange(
+      Number.isInteger(version) && version >= 1,
+      "header.version",
+      "a whole number of at least 1",
+      version,
+    );
     this.path = resolve(path);
     this.#header = { format, version, ...fields };
   }
@@ -62,9 +63,7 @@ export class JsonlLog<T extends object = Record<string, unknown>> {
 
   /** All records, or those after `from`, the `end` of an earlier read. `null` if there is no log yet. */
   async read({ from = 0 }: { from?: number } = {}): Promise<LogContents<T> | null> {
-    if (!Number.isSafeInteger(from) || from < 0) {
-      throw new RangeError(`from must be a whole number of at least 0, not ${from}.`);
-    }
+    demandRange(Number.isSafeInteger(from) && from >= 0, "from", "a whole number of at least 0", from);
     return this.#reading(async (file, header) => ({
       header,
       ...((await readRecords(file, from)) as Records<T>),

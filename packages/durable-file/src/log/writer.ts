@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { fault, tolerate } from "@handrail/basics";
+import { callQueue, fault, tolerate } from "@handrail/basics";
 import { writeFault } from "../errors.js";
 import { writeFileAtomic } from "../write/atomic-write.js";
 import { makeFolders, syncFolder } from "../write/folders.js";
@@ -40,21 +40,12 @@ export async function openWriter(path: string, header: LogHeader): Promise<LineW
     throw error;
   }
   openHandles.add(handle);
-  let last: Promise<unknown> = Promise.resolve();
-  let closing: Promise<void> | undefined;
-
-  async function inTurn<T>(action: () => Promise<T>): Promise<T> {
-    if (closing) throw fault("LOG_CLOSED", `This writer of ${path} is closed. Open a new one.`);
-    const done = last.then(action);
-    // The failure goes to this caller, and must not stop the next.
-    last = done.catch(() => {});
-    return done;
-  }
-
+  const calls = callQueue(() => fault("LOG_CLOSED", `This writer of ${path} is closed. Open a new one.`));
   return {
-    appendLines: (lines) => inTurn(async () => (lines === "" ? 0 : write(path, handle, APPEND_MARK + lines))),
-    restore: () => inTurn(() => restore(path, handle)),
-    close: () => (closing ??= last.then(() => handle.close()).finally(() => openHandles.delete(handle))),
+    appendLines: (lines) =>
+      calls.run(async () => (lines === "" ? 0 : write(path, handle, APPEND_MARK + lines))),
+    restore: () => calls.run(() => restore(path, handle)),
+    close: () => calls.close(() => handle.close().finally(() => openHandles.delete(handle))),
   };
 }
 

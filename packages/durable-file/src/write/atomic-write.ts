@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { type FileHandle, link, lstat, rename } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { checkPath, fault, hasCode, realPath, tolerate, whenFree } from "@handrail/basics";
+import { checkPath, fault, hasCode, keepOwner, realPath, tolerate, whenFree } from "@handrail/basics";
 import { writeFault } from "../errors.js";
 import { makeFolders, syncFolder } from "./folders.js";
 import { openTempFile } from "./temp-file.js";
@@ -41,7 +41,7 @@ export async function writeFileAtomic(
     if (target.stats?.isDirectory()) throw fault("EISDIR", "it is a folder.");
     if (target.stats?.isFile() === false) throw fault("EINVAL", "it is not a regular file.");
     if (!target.stats) await makeFolders(dir);
-    await writeThrough(target, data, options);
+    await replaceWithTempFile(target, data, options);
     if (options.sync !== false) await syncFolder(dir);
   } catch (error) {
     throw writeFault(path, error);
@@ -56,7 +56,7 @@ async function findTarget(path: string): Promise<Target> {
   return stats?.isSymbolicLink() ? findTarget(await realPath(path)) : { path, stats };
 }
 
-async function writeThrough(
+async function replaceWithTempFile(
   target: Target,
   data: string | Uint8Array,
   { mode = 0o666, sync = true, overwrite = true }: AtomicWriteOptions,
@@ -77,13 +77,8 @@ async function writeThrough(
 }
 
 async function copyAccess(from: Stats, to: FileHandle): Promise<void> {
-  // Only root may give a file away, and some disks have no owners or modes. chown goes first: it clears setuid.
-  // Any member of the file's group may still keep that, without which the other members would lose their access.
-  const refusals = ["EPERM", "EINVAL", "ENOTSUP", "ENOSYS"];
-  await tolerate(
-    to.chown(from.uid, from.gid).catch(() => to.chown(-1, from.gid)),
-    ...refusals,
-  );
+  // The owner goes first, since changing it clears setuid. Some disks have no modes.
+  await keepOwner(to, from.uid, from.gid);
   await tolerate(to.chmod(from.mode & 0o7777), "EPERM", "ENOTSUP", "ENOSYS");
 }
 
