@@ -28,45 +28,23 @@ export async function supervise<E extends Encoding>(
 ): Promise<Supervised<E>> {
   const look = platform.observe(tree, true);
   const release = plan.onParentDeath === "finish" ? holdOutput(child, plan.timeoutMs ?? 0) : undefined;
+  // Aborts with the error of the first of the caller's callbacks that throws.
   const callbacks = new AbortController();
-  const stdout = new Capture("stdout", plan, (error) => callbacks.abort(error));
-  const stderr = new Capture("stderr", plan, (error) => callbacks.abort(error));
-  let complaint = "";
-
-  stdout.attach(child.stdout);
-  // Only the launcher starts its output with the tag and a colon, and only if it could not become the child.
-  stderr.attach(child.stderr, (chunk) => {
-    if (!complaint && (stderr.bytesRead > 0 || !tree.mark || chunk.indexOf(`${tree.tag}: `) !== 0))
-      return false;
-    complaint += chunk;
-    return true;
-  });
-  // A child need not read its input.
-  child.stdin?.on("error", () => {}).end(plan.input);
-  const exited = new Promise<void>((resolve) => {
-    child.on("exit", () => {
-      tree.exitedAt = Date.now();
-      resolve();
-    });
-  });
-
+  const fail = (error: unknown): undefined => void callbacks.abort(error);
+  const { stdout, stderr, complaint } = connect(child, tree, plan, fail);
+  const exited = exitOf(child, tree);
   try {
     plan.onSpawn?.(child.pid);
   } catch (error) {
-    callbacks.abort(error);
+    fail(error);
   }
 
   const status = await firstStop(exited, plan.timeoutMs, [plan.signal, callbacks.signal]);
   const keeps = status === "exited" && plan.leftovers === "keep";
-  let spared: readonly number[] = [];
-  try {
-    if (status === "exited" && !keeps && plan.spare) spared = (await within(SPARE_MS, plan.spare())) ?? [];
-  } catch (error) {
-    callbacks.abort(error);
-  }
+  const spared = status === "exited" && !keeps ? await askWhatToSpare(plan).catch(fail) : undefined;
   const cleanup = await (keeps
     ? leaveRunning([stdout, stderr])
-    : cleanUp(tree, spared.length > 0 ? sparing(spared, look) : look, exited, [stdout, stderr]));
+    : cleanUp(tree, spared?.length ? sparing(spared, look) : look, exited, [stdout, stderr]));
   release?.();
   child.stdin?.destroy();
   // A child that could not be ended must not keep our process alive as well.
@@ -78,8 +56,44 @@ export async function supervise<E extends Encoding>(
     truncated: stdout.truncated || stderr.truncated,
   };
   if (callbacks.signal.aborted) return { callbackError: callbacks.signal.reason };
-  if (complaint) return { spawnError: launcherError(complaint, child.exitCode) };
+  if (complaint.length > 0) return { spawnError: launcherError(complaint.join(""), child.exitCode) };
   return { result: { status, exitCode: child.exitCode, signal: child.signalCode, ...output, ...cleanup } };
+}
+
+/** Writes the child's input and starts reading its output. `complaint` gets what the launcher says if it fails. */
+function connect<E extends Encoding>(
+  child: Child,
+  tree: Tree,
+  plan: RunPlan<E>,
+  onCallbackError: (error: unknown) => void,
+): { stdout: Capture<E>; stderr: Capture<E>; complaint: Buffer[] } {
+  const stdout = new Capture("stdout", plan, onCallbackError);
+  const stderr = new Capture("stderr", plan, onCallbackError);
+  const complaint: Buffer[] = [];
+  // Only the launcher starts its output with the tag and a colon, and only if it could not become the child.
+  const startsComplaint = (chunk: Buffer): boolean =>
+    stderr.bytesRead === 0 && tree.mark !== undefined && chunk.indexOf(`${tree.tag}: `) === 0;
+  stdout.attach(child.stdout);
+  stderr.attach(child.stderr, (chunk) => {
+    if (complaint.length > 0 || startsComplaint(chunk)) complaint.push(chunk);
+    return complaint.length > 0;
+  });
+  // A child need not read its input.
+  child.stdin?.on("error", () => {}).end(plan.input);
+  return { stdout, stderr, complaint };
+}
+
+function exitOf(child: Child, tree: Tree): Promise<void> {
+  return new Promise((resolve) => {
+    child.on("exit", () => {
+      tree.exitedAt = Date.now();
+      resolve();
+    });
+  });
+}
+
+async function askWhatToSpare<E extends Encoding>(plan: RunPlan<E>): Promise<readonly number[] | undefined> {
+  return plan.spare && within(SPARE_MS, plan.spare());
 }
 
 async function leaveRunning<E extends Encoding>(streams: Capture<E>[]): Promise<Cleanup> {

@@ -35,6 +35,7 @@ export function newPidLister(tree: Tree): () => Promise<number[]> {
       readForkCount(),
       readKernelNumber("pid_max"),
     ]);
+    // Written so that a missing count, which is NaN, says yes.
     return !(now - before < size / 4);
   }
 

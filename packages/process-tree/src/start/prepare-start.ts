@@ -57,7 +57,6 @@ async function canBeFound<E extends Encoding>({
   env = process.env,
 }: RunPlan<E>): Promise<boolean> {
   const folders = file.includes("/") ? [""] : (env.PATH?.split(delimiter) ?? []);
-  return (await Promise.all(folders.map((folder) => isExecutable(resolve(cwd, folder, file))))).includes(
-    true,
-  );
+  const found = await Promise.all(folders.map((folder) => isExecutable(resolve(cwd, folder, file))));
+  return found.includes(true);
 }

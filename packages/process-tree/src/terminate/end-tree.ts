@@ -1,20 +1,17 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { platform } from "../platform/index.js";
 import { NoListing } from "../platform/no-listing.js";
-import { type Look, type Tree, WATCHDOG_NAME } from "../platform/types.js";
+import { type Look, type Sighting, type Tree, WATCHDOG_NAME } from "../platform/types.js";
 import { within } from "../within.js";
 import { endBlindly, GRACE_MS, rootTargets } from "./end-blindly.js";
 import { Members } from "./members.js";
+import { Patience } from "./patience.js";
 
 /** The time that ending a tree may take where looks are quick. */
 export const ENDING_MS = 2000;
 // However slow they are: one to find the tree, one to force it, and one to see it gone.
 const MIN_LOOKS = 3;
 const MAX_PAUSE_MS = 20;
-// Strangers blur a look too, so on a busy machine a sharp one may never come. This many must do,
-// or, where looks are slow, this long without a sign of the tree.
-const PATIENCE = 40;
-const PATIENCE_MS = 500;
 
 /** What ending a tree came to. */
 interface Ending {
@@ -31,8 +28,7 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   const members = new Members(tree);
   const asked = new Set<number>();
   const leftovers = new Set<number>();
-  let patience = PATIENCE;
-  let emptySince: number | undefined;
+  const patience = new Patience();
   let targets: number[] = [];
 
   async function endAll(ids: Iterable<number>, force: boolean): Promise<void> {
@@ -46,34 +42,24 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   if (platform.endsDescendants) await endAll(rootTargets(tree), true);
   for (let round = 0; hasTime(round); round++) {
     const afterExit = tree.exitedAt !== undefined;
-    // A look that fails or hangs shows nothing, so the child is ended blind and the result is not verified.
-    const looking = look((pid) => members.has(pid)).catch((error) =>
-      error instanceof NoListing ? error : undefined,
-    );
-    const sighting = await within(platform.allowanceMs - elapsed(), looking);
+    const sighting = await tryLook(look, members, platform.allowanceMs - elapsed());
     if (sighting instanceof NoListing) {
       await endBlindly(tree);
       break;
     }
     const knownBefore = members.count;
     const found = members.pick(sighting?.processes ?? [], afterExit);
-    // A tree that is still forking is the likely cause of a blur.
-    const hasGrown = members.count > knownBefore;
-    if (round > 0 && hasGrown) patience += PATIENCE;
     const alive = found.filter((member) => member.alive);
     for (const { pid, name } of alive) if (pid !== tree.pid && name !== WATCHDOG_NAME) leftovers.add(pid);
     targets = [...new Set([...rootTargets(tree), ...members.targetsFor(found)])];
 
     const seemsEmpty = sighting !== undefined && alive.length === 0;
-    emptySince = seemsEmpty && !hasGrown ? (emptySince ?? elapsed()) : undefined;
-    const isLongEmpty = emptySince !== undefined && elapsed() - emptySince >= PATIENCE_MS;
-    if (seemsEmpty && (!sighting.blurred || --patience < 0 || isLongEmpty)) {
+    patience.note({ seemsEmpty, hasGrown: members.count > knownBefore });
+    if (seemsEmpty && (!sighting.blurred || patience.isOver)) {
       // Nothing was seen in these groups, and after this nothing unseen is left in them either.
       await endAll(new Set([...asked, ...targets].filter((target) => target < 0)), true);
-      return {
-        verified: !sighting.processes.some((info) => info.suspect && info.alive),
-        leftovers: leftovers.size,
-      };
+      const verified = !sighting.processes.some((info) => info.suspect && info.alive);
+      return { verified, leftovers: leftovers.size };
     }
 
     const force = elapsed() >= GRACE_MS;
@@ -84,4 +70,13 @@ export async function endTree(tree: Tree, look: Look): Promise<Ending> {
   }
   await endAll(targets, true);
   return { verified: false, leftovers: leftovers.size };
+}
+
+/** A look that fails or hangs shows nothing. The child is then ended unseen, and the result is not verified. */
+function tryLook(look: Look, members: Members, limitMs: number): Promise<Sighting | NoListing | undefined> {
+  const looking = look((pid) => members.has(pid));
+  return within(
+    limitMs,
+    looking.catch((error) => (error instanceof NoListing ? error : undefined)),
+  );
 }
