@@ -23,11 +23,11 @@ export function selectPaths(paths: readonly string[]): Selection {
   while (literalPathspecs(covering).join(" ").length > MAX_PATHSPEC_CHARACTERS) covering = widen(covering);
   return {
     pathspecs: literalPathspecs(covering),
-    // An ignored folder or a nested repository is reported in place of the paths inside it.
-    includes: (path) =>
-      path.endsWith("/") && above.has(path.slice(0, -1))
-        ? true
-        : lineage(path).some((each) => wanted.has(each)),
+    includes(path) {
+      // An ignored folder or a nested repository is reported in place of the paths inside it.
+      const standsForWanted = path.endsWith("/") && above.has(path.slice(0, -1));
+      return standsForWanted || lineage(path).some((each) => wanted.has(each));
+    },
   };
 }
 

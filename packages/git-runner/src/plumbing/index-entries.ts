@@ -16,15 +16,23 @@ const MAX_ATOMIC_BYTES = 48 * 1024;
  * As git does, it clears an entry's skip-worktree and assume-unchanged flags.
  */
 export async function stageEntries(git: RunGit, entries: readonly IndexEntry[]): Promise<void> {
-  const [records, batch] = [await indexRecords(git, entries), [] as Buffer[]];
+  for (const input of inBatches(await indexRecords(git, entries))) {
+    await git(UPDATE_INDEX, { input, onParentDeath: "finish" });
+  }
+}
+
+function* inBatches(records: Buffer[]): Generator<Buffer> {
+  const batch: Buffer[] = [];
   let size = 0;
-  for (const [index, record] of records.entries()) {
+  for (const record of records) {
+    if (batch.length > 0 && size + record.length > MAX_ATOMIC_BYTES) {
+      yield Buffer.concat(batch.splice(0));
+      size = 0;
+    }
     batch.push(record);
     size += record.length;
-    if (size + (records[index + 1]?.length ?? MAX_ATOMIC_BYTES) <= MAX_ATOMIC_BYTES) continue;
-    await git(UPDATE_INDEX, { input: Buffer.concat(batch.splice(0)), onParentDeath: "finish" });
-    size = 0;
   }
+  if (batch.length > 0) yield Buffer.concat(batch);
 }
 
 /** The command that reads {@link indexRecords}. */
@@ -33,7 +41,8 @@ export const UPDATE_INDEX = ["update-index", "--replace", "-z", "--index-info"];
 /** The entries as `update-index` reads them, with removals first, since those make room. */
 export async function indexRecords(git: RunGit, entries: readonly IndexEntry[]): Promise<Buffer[]> {
   if (entries.length === 0) return [];
-  const removal = `0 ${"0".repeat(entries.find(({ object }) => object)?.object?.id.length ?? (await idLength(git)))}`;
+  const digits = entries.find(({ object }) => object)?.object?.id.length ?? (await idLength(git));
+  const removal = `0 ${"0".repeat(digits)}`;
   return entries
     .toSorted((a, b) => Number(a.object !== null) - Number(b.object !== null))
     .map(({ path, object }) => encodePath(`${object ? `${object.mode} ${object.id}` : removal}\t${path}\0`));

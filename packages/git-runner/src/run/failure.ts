@@ -1,4 +1,5 @@
 import { stat } from "node:fs/promises";
+import { hasCode } from "@handrail/basics";
 import type { RunResult } from "@handrail/process-tree";
 import type { Call } from "../call.js";
 import { GitError, type GitErrorCode } from "../git-error.js";
@@ -69,7 +70,7 @@ export async function spawnFailure(call: Call, cause: NodeJS.ErrnoException | un
 function isNoFolder(path: string): Promise<boolean> {
   return stat(path).then(
     (stats) => !stats.isDirectory(),
-    (error: NodeJS.ErrnoException) => error.code === "ENOENT" || error.code === "ENOTDIR",
+    (error: unknown) => hasCode(error, "ENOENT", "ENOTDIR"),
   );
 }
 
