@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { runProgram, tmpWorkspace, writeFiles } from "@handrail/testkit";
 import { expect, test } from "vitest";
@@ -117,3 +117,27 @@ test("a retry with nothing left to write still removes a killed writer's folder"
   await writeAllOrNothing(root, [{ path: "a", before: file("old"), after: file("new") }]);
   expect(listing(root)).toEqual(["a"]);
 });
+
+// Only root can make files of several users.
+test.runIf(process.getuid?.() === 0 && process.platform === "linux")(
+  "a write by a member of a file's group keeps that group",
+  async () => {
+    const [owner, member, group] = [1234, 1235, 4321];
+    const root = folderWith({ a: "old" });
+    chmodSync(root, 0o777);
+    chownSync(join(root, "a"), owner, group);
+    chmodSync(join(root, "a"), 0o660);
+    const script = `
+      import { writeAllOrNothing } from "${new URL("../dist/index.js", import.meta.url)}";
+      const file = (text) => ({ kind: "file", content: Buffer.from(text), executable: false });
+      process.setgroups([${group}]); process.setgid(${member}); process.setuid(${member});
+      await writeAllOrNothing(".", [{ path: "a", before: file("old"), after: file("new") }]);`;
+
+    const { stderr } = await runProgram(process.execPath, ["--input-type=module", "-e", script], {
+      cwd: root,
+    });
+
+    expect([stderr, readFileSync(join(root, "a"), "utf8")]).toEqual(["", "new"]);
+    expect(statSync(join(root, "a")).gid).toBe(group);
+  },
+);

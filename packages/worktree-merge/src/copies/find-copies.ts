@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { RunGit } from "@handrail/git-runner";
+import { addTo } from "../group.js";
 import { hasText } from "../lines/text.js";
 import { findCommitted, isBoilerplate, looksSecret, trim } from "./distinctive.js";
 
@@ -41,6 +42,16 @@ const MIN_IN_EXCERPT = 40;
 /** An equal file with this many lines is a copy, however ordinary each line is. */
 const MIN_LINES_OF_ORDINARY_COPY = 15;
 
+/** Later than any time. */
+const NOW = Number.POSITIVE_INFINITY;
+const ORIGINALS_BETWEEN_PAUSES = 100;
+
+/** The originals that hold each of the suspects' lines, and that equal each of the new suspects. */
+interface Holders {
+  byLine: Map<string, Original[]>;
+  byKey: Map<string, Original[]>;
+}
+
 /** What a suspect has in common with one original. */
 interface Likeness {
   suspect: Suspect;
@@ -71,42 +82,51 @@ async function findLikenesses(
   suspects: readonly Suspect[],
   originals: readonly Original[],
 ): Promise<Likeness[]> {
-  const now = Number.POSITIVE_INFINITY;
-  const [byLine, byKey] = [new Map<string, Original[]>(), new Map<string, Original[]>()];
-  const timesOf = ({ written, added }: Suspect): Map<string, number> =>
-    new Map(
-      [...(written ?? added.map((line) => [line, now] as const))].map(([line, at]) => [trim(line), at]),
-    );
-  const times = suspects.map(timesOf);
-  for (const lines of times) for (const line of lines.keys()) byLine.set(line, []);
-  for (const { key, isNew } of suspects) if (key !== undefined && isNew) byKey.set(key, []);
+  const holders = await findHolders(suspects, originals);
+  return suspects.flatMap((suspect) => likenessesOf(suspect, holders));
+}
+
+/** Each trimmed line that the agent wrote in a file, with the time. */
+function linesWritten({ written, added }: Suspect): Map<string, number> {
+  const lines = written ? [...written] : added.map((line) => [line, NOW] as const);
+  return new Map(lines.map(([line, at]) => [trim(line), at]));
+}
+
+async function findHolders(suspects: readonly Suspect[], originals: readonly Original[]): Promise<Holders> {
+  const { byLine, byKey }: Holders = { byLine: new Map(), byKey: new Map() };
+  for (const { written, added, key, isNew } of suspects) {
+    for (const line of written?.keys() ?? added) byLine.set(trim(line), []);
+    if (key !== undefined && isNew) byKey.set(key, []);
+  }
   for (const [index, original] of originals.entries()) {
-    if (index % 100 === 99) await setImmediate();
+    if ((index + 1) % ORIGINALS_BETWEEN_PAUSES === 0) await setImmediate();
     for (const line of worded(original.lines)) byLine.get(line)?.push(original);
     byKey.get(original.key ?? "")?.push(original);
   }
-  return suspects.flatMap((suspect, index) => {
-    const precedes = (original: Original, at = now): boolean =>
-      original.path !== suspect.path && (original.at ?? 0) <= at;
-    const equals = suspect.isNew ? (byKey.get(suspect.key ?? "") ?? []) : [];
-    const equal = equals.find((original) => precedes(original, suspect.at));
-    const shared = new Map<Original, string[]>(equal ? [[equal, []]] : []);
-    for (const [line, at] of times[index] ?? []) {
-      const holders = byLine.get(line) ?? [];
-      for (const original of holders.length > MAX_ORIGINALS_PER_LINE ? [] : holders) {
-        if (precedes(original, at)) shared.get(original)?.push(line) ?? shared.set(original, [line]);
-      }
-    }
-    if (equal) shared.set(equal, [...worded(equal.lines)]);
-    return Array.from(shared, ([original, lines]) => ({
-      suspect,
-      original,
-      isExact: original === equal,
-      shared: lines,
-    }));
-  });
+  return { byLine, byKey };
 }
 
+function likenessesOf(suspect: Suspect, { byLine, byKey }: Holders): Likeness[] {
+  const precedes = (original: Original, at = NOW): boolean =>
+    original.path !== suspect.path && (original.at ?? 0) <= at;
+  const equals = suspect.isNew ? (byKey.get(suspect.key ?? "") ?? []) : [];
+  const equal = equals.find((original) => precedes(original, suspect.at));
+  const shared = new Map<Original, string[]>(equal ? [[equal, [...worded(equal.lines)]]] : []);
+  for (const [line, at] of linesWritten(suspect)) {
+    const holders = byLine.get(line) ?? [];
+    if (holders.length > MAX_ORIGINALS_PER_LINE) continue;
+    for (const original of holders)
+      if (original !== equal && precedes(original, at)) addTo(shared, original, line);
+  }
+  return Array.from(shared, ([original, lines]) => ({
+    suspect,
+    original,
+    isExact: original === equal,
+    shared: lines,
+  }));
+}
+
+/** The README has these rules as a table. */
 function isCopy({ suspect, original, isExact, shared }: Likeness, committed: Set<string>): boolean {
   const own = personal(original, shared, committed);
   if (isExact) {

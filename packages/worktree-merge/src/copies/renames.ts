@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
+import { addTo } from "../group.js";
 import { isBinary, splitLines } from "../lines/text.js";
 
 /** A file that one side deleted, with what it held before, or added, with what it holds now. */
@@ -82,7 +83,6 @@ function bytesByLine(content: Buffer): Map<string, number> {
 
 function indexBy<T>(items: T[], keysOf: (item: T) => Iterable<string>): Map<string, T[]> {
   const index = new Map<string, T[]>();
-  for (const item of items)
-    for (const key of keysOf(item)) index.get(key)?.push(item) ?? index.set(key, [item]);
+  for (const item of items) for (const key of keysOf(item)) addTo(index, key, item);
   return index;
 }

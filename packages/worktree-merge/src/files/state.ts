@@ -29,6 +29,7 @@ export function mergeStates(
   if (sameState(theirs, base) || sameState(theirs, ours)) return ours;
   if (ours.kind !== "file" || theirs.kind !== "file") return null;
   if (base.kind !== "file") {
+    // Both made the file. With equal content only the executable bit differs, and setting it counts as the change.
     return ours.content.equals(theirs.content) ? { ...ours, executable: true } : null;
   }
   const content = mergeLines(base.content, ours.content, theirs.content, options);

@@ -1,4 +1,5 @@
 import { pathKey, type Spelling, spell } from "@handrail/basics";
+import { addTo } from "../group.js";
 import { inspect } from "./path.js";
 
 /** Paths that differ under these rules differ on every disk. */
@@ -11,10 +12,7 @@ export const ANY_DISK: Spelling = { ignoresCase: true, composes: true };
 export async function findTwins(root: string, keys: readonly string[]): Promise<Map<string, string>> {
   const textOf = (key: string): string => Buffer.from(key, "latin1").toString();
   const groups = new Map<string, string[]>();
-  for (const key of new Set(keys)) {
-    const folded = pathKey(ANY_DISK, textOf(key));
-    groups.get(folded)?.push(key) ?? groups.set(folded, [key]);
-  }
+  for (const key of new Set(keys)) addTo(groups, pathKey(ANY_DISK, textOf(key)), key);
   const twins = new Map<string, string>();
   for (const group of [...groups.values()].filter(({ length }) => length > 1)) {
     const [stored, aliases]: [string[], string[]] = [[], []];

@@ -23,9 +23,9 @@ export async function writeAllOrNothing<Path extends FilePath>(
   await removeAbandoned(root);
   if (steps.length === 0) return { status: "written" };
 
-  const staging = await createStaging(root).catch((cause: unknown) =>
-    Promise.reject(writeFailed(root, cause)),
-  );
+  const staging = await createStaging(root).catch((cause: unknown) => {
+    throw writeFailed(root, cause);
+  });
   const undo: Undo[] = [];
   let overtaken: Step<Path> | undefined;
   try {
@@ -82,7 +82,7 @@ async function removeEmptiedFolders(root: string, steps: Step[]): Promise<void> 
   for (const folder of [...folders].sort().reverse()) {
     const location = locate(root, folder);
     if (location.toString() === process.cwd() || !(await inspect(root, folder))?.isDirectory()) continue;
-    // A folder that still holds something refuses, which is the test.
+    // This fails for a folder that still holds something, which is to stay.
     await rmdir(location).catch(() => {});
   }
 }

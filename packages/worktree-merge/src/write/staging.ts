@@ -1,7 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { type FileHandle, mkdtemp, open, readdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode, tolerate, whenFree } from "@handrail/basics";
+import { keepOwner, probeProcess, whenFree } from "@handrail/basics";
 import type { Step } from "./plan.js";
 
 const PREFIX = ".handrail-write-";
@@ -13,7 +13,7 @@ export function createStaging(root: string): Promise<string> {
 
 /** Hides the folder from git, and writes each step's new content to a file named for the step's index. */
 export async function stageAll(staging: string, steps: readonly Step[]): Promise<void> {
-  // Git passes over the first name, so a kill cannot leave an empty ignore file that shows itself.
+  // A kill can leave a file empty, and git would show an empty .gitignore. It never shows a file named .git.
   await writeFile(join(staging, ".git"), "*\n");
   await whenFree(() => rename(join(staging, ".git"), join(staging, ".gitignore")));
   for (const [index, step] of steps.entries()) await stage(join(staging, String(index)), step);
@@ -34,10 +34,10 @@ async function stage(file: string, { after, found }: Step): Promise<void> {
 
 /** Git records one bit of the mode. The rest, such as the 0600 of a secret, and the owner stay as they were. */
 async function inherit(handle: FileHandle, old: BigIntStats, executable: boolean): Promise<void> {
-  // Only root may give a file away.
-  await tolerate(handle.chown(Number(old.uid), Number(old.gid)), "EPERM", "EINVAL", "ENOTSUP", "ENOSYS");
+  await keepOwner(handle, Number(old.uid), Number(old.gid));
   const mode = Number(old.mode) & 0o777;
   if (executable === ((mode & 0o100) !== 0)) return handle.chmod(mode);
+  // Whoever may read the file may run it.
   return handle.chmod(executable ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & 0o666);
 }
 
@@ -45,14 +45,7 @@ async function inherit(handle: FileHandle, old: BigIntStats, executable: boolean
 export async function removeAbandoned(root: string): Promise<void> {
   for (const name of await readdir(root)) {
     const pid = name.startsWith(PREFIX) && /^(\d+)-\w{6}$/.exec(name.slice(PREFIX.length))?.[1];
-    if (pid && !isRunning(Number(pid))) await rm(join(root, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasCode(error, "ESRCH");
+    if (pid && probeProcess(Number(pid)) === "gone")
+      await rm(join(root, name), { recursive: true, force: true });
   }
 }

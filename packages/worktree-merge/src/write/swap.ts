@@ -10,25 +10,40 @@ import type { Step } from "./plan.js";
 export type Undo = () => Promise<unknown>;
 
 /** Puts a step's staged file in place, noting in `undo` how to go back. False if the path changed since the plan. */
-export async function swapIn(root: string, step: Step, staged: string, undo: Undo[]): Promise<boolean> {
+export function swapIn(root: string, step: Step, staged: string, undo: Undo[]): Promise<boolean> {
+  const { found } = step;
+  return found && !found.isDirectory()
+    ? replace(root, step, found, staged, undo)
+    : create(root, step, staged, undo);
+}
+
+/** Replaces or deletes the file or link that was `found`, and keeps it beside the staged file. */
+async function replace(
+  root: string,
+  step: Step,
+  found: BigIntStats,
+  staged: string,
+  undo: Undo[],
+): Promise<boolean> {
   const location = locate(root, step.key);
   const backup = `${staged}.old`;
-  const { found } = step;
-  if (found && !found.isDirectory()) {
+  if (!isUnchanged(found, await inspect(root, step.key))) return false;
+  const isDeletion = step.after.kind === "absent";
+  // The old file stays in place until the rename, so that the path is never empty.
+  if (!isDeletion) await link(location, backup).catch(() => copy(location, backup, found));
+  // Whoever keeps the file busy may be saving it, so each try looks again.
+  const isSwapped = await whenFree(async () => {
     if (!isUnchanged(found, await inspect(root, step.key))) return false;
-    const isDeletion = step.after.kind === "absent";
-    // The old file stays in place until the rename, so that the path is never empty.
-    if (!isDeletion) await link(location, backup).catch(() => copy(location, backup, found));
-    // Whoever keeps the file busy may be saving it, so each try looks again.
-    const isSwapped = await whenFree(async () => {
-      if (!isUnchanged(found, await inspect(root, step.key))) return false;
-      await (isDeletion ? rename(location, backup) : rename(staged, location));
-      return true;
-    });
-    if (!isSwapped) return false;
-    undo.push(() => move(backup, location));
+    await (isDeletion ? rename(location, backup) : rename(staged, location));
     return true;
-  }
+  });
+  if (isSwapped) undo.push(() => move(backup, location));
+  return isSwapped;
+}
+
+/** Puts a file where there is nothing, or only empty folders. */
+async function create(root: string, step: Step, staged: string, undo: Undo[]): Promise<boolean> {
+  const location = locate(root, step.key);
   if (step.twin !== undefined) await removeOldSpelling(root, step.twin, step.key, undo);
   const look = step.twin === undefined ? inspect : inspectIfListed;
   if (!(await makeParents(root, step.key, look, undo))) return false;
@@ -57,11 +72,10 @@ async function copy(from: FilePath, to: string, stats: BigIntStats): Promise<voi
 
 /** Removes the emptied folders of a path that changes its case, so that they are made again with the new one. */
 async function removeOldSpelling(root: string, old: string, key: string, undo: Undo[]): Promise<void> {
-  for (const folder of parentsOf(old)
-    .filter((each) => !key.startsWith(`${each}/`))
-    .reverse()) {
+  const respelled = parentsOf(old).filter((folder) => !key.startsWith(`${folder}/`));
+  for (const folder of respelled.reverse()) {
     const location = locate(root, folder);
-    // A folder that still holds something refuses, which is the test.
+    // This fails for a folder that still holds something, which is to stay.
     await rmdir(location).then(
       () => undo.push(() => mkdir(location)),
       () => {},

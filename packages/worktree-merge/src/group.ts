@@ -1,0 +1,6 @@
+/** Adds an item to the list under `key`, and starts that list if need be. */
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
