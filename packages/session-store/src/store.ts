@@ -1,6 +1,6 @@
 import { unlink } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { codeOf, exists, fault, unlessMissing } from "@handrail/basics";
+import { checkCallback, checkChoice, codeOf, exists, fault, unlessMissing } from "@handrail/basics";
 import { checkText } from "./check-text.js";
 import { messagesToJson, snapshotToJson } from "./format/json.js";
 import { EXTENSION, SESSIONS_FOLDER, sessionLog } from "./format/records.js";
@@ -34,14 +34,8 @@ export class FileSnapshotStore<Message = unknown, Meta = Record<string, unknown>
     { autoGitignore = true, onWarning = () => {} }: FileSnapshotStoreOptions = {},
   ) {
     checkText("rootDir", rootDir);
-    if (![true, false, "self"].includes(autoGitignore)) {
-      throw new TypeError(
-        `autoGitignore must be true, false or "self", not ${JSON.stringify(autoGitignore)}.`,
-      );
-    }
-    if (typeof onWarning !== "function") {
-      throw new TypeError(`onWarning must be a function, not ${typeof onWarning}.`);
-    }
+    checkChoice("autoGitignore", autoGitignore, [true, false, "self"]);
+    checkCallback("onWarning", onWarning);
     this.rootDir = resolve(rootDir);
     this.sessionsDir = join(this.rootDir, SESSIONS_FOLDER);
     this.#prepare = keepIgnored(this.rootDir, autoGitignore, onWarning);

@@ -93,3 +93,12 @@ test("it is the fallback for a read-only .gitignore", async () => {
   expect(repo.status()).toEqual([]);
   expect(warnings).toEqual([expect.stringContaining("read-only")]);
 });
+
+test.each([".runs-folder", "desktop.ini"])("%s among the sessions does not stop it", async (name) => {
+  const repo = tmpRepo();
+  await newStore(repo.path("state"), false).store.append("a", [1]);
+  repo.write({ [`state/sessions/${name}`]: "x" });
+  const { store, warnings } = newStore(repo.path("state"), "self");
+  await store.append("a", [2]);
+  expect([repo.status(), warnings]).toEqual([[], []]);
+});

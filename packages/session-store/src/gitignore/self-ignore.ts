@@ -1,14 +1,15 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, isInside, realPath, unlessMissing } from "@handrail/basics";
+import { codeOf, isInside, realPath, tolerate, unlessMissing } from "@handrail/basics";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { EXTENSION, SESSIONS_FOLDER, sessionLog } from "../format/records.js";
 import type { OnWarning } from "../types.js";
 import { readGitignore } from "./add-entry.js";
 import { hides, linesOf } from "./patterns.js";
 
-/** Names that say nothing of whose a folder is: our temp files and locks, and a file browser's notes. */
-const NEUTRAL = /^(\.handrail-tmp.*|.*\.jsonl(\.lease)?\.lock|\.DS_Store|Thumbs\.db)$/;
+/** Names that say nothing of whose a folder is: our temp files and locks, the agent's note, and a file browser's. */
+const NEUTRAL =
+  /^(\.handrail-tmp.*|.*\.jsonl(\.lease)?\.lock|\.runs-folder|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
 /**
  * Hides `root` with a `.gitignore` of its own or, if the user has files there, only its sessions folder.
@@ -30,12 +31,7 @@ export async function ignoreFromInside(root: string, warn: OnWarning): Promise<s
 }
 
 async function hidesItsFolder(gitignore: string): Promise<boolean> {
-  try {
-    return hides(linesOf(await readGitignore(gitignore)), "");
-  } catch (error) {
-    if (codeOf(error) === "GITIGNORE_UNUSABLE") return false;
-    throw error;
-  }
+  return hides(linesOf(await tolerate(readGitignore(gitignore), "GITIGNORE_UNUSABLE")), "");
 }
 
 async function isOurRoot(root: string): Promise<boolean> {
@@ -69,10 +65,6 @@ async function namesIn(dir: string): Promise<string[]> {
 }
 
 async function create(gitignore: string): Promise<void> {
-  try {
-    await writeFileAtomic(gitignore, "*\n", { mode: 0o600, overwrite: false });
-  } catch (error) {
-    // Another process was first; the caller reads what it wrote.
-    if (codeOf(error) !== "EEXIST") throw error;
-  }
+  // If another process was first, the caller reads what it wrote.
+  await tolerate(writeFileAtomic(gitignore, "*\n", { mode: 0o600, overwrite: false }), "EEXIST");
 }

@@ -27,14 +27,14 @@ export class SessionBusyError extends Error {
   }
 }
 
-/** Runs one write in its turn, unless the session is leased. */
+/** Runs one write under the lock, unless the session is leased. */
 export function whileUnleased<T>(session: Session, action: () => Promise<T>): Promise<T> {
-  const turn = withLock(session.log.path, async () => {
+  const writing = withLock(session.log.path, async () => {
     const holder = await lockHolder(leasePath(session));
     if (holder) throw new SessionBusyError(session.id, holder.owner);
     return action();
   });
-  return asBusy(session, turn);
+  return asBusy(session, writing);
 }
 
 /** Whether the session's lease is held. */

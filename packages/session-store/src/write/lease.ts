@@ -1,4 +1,4 @@
-import { fault } from "@handrail/basics";
+import { callQueue, fault } from "@handrail/basics";
 import { messagesToJson, snapshotToJson, toJson } from "../format/json.js";
 import type { SessionLease } from "../types.js";
 import { takeLease } from "./access.js";
@@ -18,26 +18,16 @@ export async function openLease(session: Session): Promise<SessionLease<unknown,
     await lock.release();
     throw error;
   }
-  let last: Promise<void> = Promise.resolve();
-  let closing: Promise<void> | undefined;
-
-  function inTurn<T>(input: T, write: (input: T) => Promise<void>): Promise<void> {
-    if (closing) {
-      throw fault(
-        "SESSION_CLOSED",
-        `The lease of session ${JSON.stringify(session.id)} is closed. Open it again.`,
-      );
-    }
-    const done = last.then(() => write(input));
-    // The failure goes to this caller, and must not stop the next.
-    last = done.catch(() => {});
-    return done;
-  }
-
+  const calls = callQueue(() =>
+    fault("SESSION_CLOSED", `The lease of session ${JSON.stringify(session.id)} is closed. Open it again.`),
+  );
+  // Each value becomes JSON before it waits, so that the caller may go on changing it.
+  const enqueue = <T>(json: T, write: (json: T) => Promise<void>): Promise<void> =>
+    calls.run(() => write(json));
   return {
-    append: async (messages) => inTurn(messagesToJson(messages), (json) => writer.append(json)),
-    save: async (snapshot) => inTurn(snapshotToJson(snapshot), (json) => writer.save(json)),
-    setMeta: async (meta) => inTurn(toJson("meta", meta), (json) => writer.setMeta(json)),
-    close: () => (closing ??= last.then(() => writer.close()).finally(lock.release)),
+    append: async (messages) => enqueue(messagesToJson(messages), (json) => writer.append(json)),
+    save: async (snapshot) => enqueue(snapshotToJson(snapshot), (json) => writer.save(json)),
+    setMeta: async (meta) => enqueue(toJson("meta", meta), (json) => writer.setMeta(json)),
+    close: () => calls.close(() => writer.close().finally(lock.release)),
   };
 }

@@ -100,10 +100,7 @@ export class SessionWriter {
       file.size += bytes;
       // The records are on disk, so a failure to look only means that the next write opens the file anew.
       if (file.messages)
-        file.mtimeMs = await stat(this.#session.log.path).then(
-          ({ mtimeMs }) => mtimeMs,
-          () => 0,
-        );
+        file.mtimeMs = (await stat(this.#session.log.path).catch(() => undefined))?.mtimeMs ?? 0;
       return bytes;
     } catch (error) {
       // The write's own error is the one to report. If bytes remain, the size no longer fits and the file is read again.
