@@ -197,3 +197,32 @@ test("gates and repairs that start from a git hook leave its repository alone", 
   });
   expect([result.status, repo.git("config", "core.bare")]).toEqual(["repaired", "false\n"]);
 });
+
+test("a suppression is reported also in a protected file that the gate writes", async () => {
+  const cwd = tmpWorkspace();
+  writeFiles(cwd, { "test/old.test.js": "it.skip('old', old);\n", "test/formatted.test.js": "a();\n" });
+  const gate = "touch test/formatted.test.js test/made.js; sh format && test -e fixed";
+  const repair = async ({ prompt }) => {
+    if (prompt.includes("attempt 2 of")) return writeFiles(cwd, { fixed: "" });
+    writeFiles(cwd, {
+      "test/made.js": "// @ts-nocheck\n",
+      format: "sed -i 's/^a/it.only/' test/formatted.*",
+    });
+  };
+
+  const result = await runRepairLoop({ cwd, gate, repair, protect: ["test"] });
+
+  expect(result.status).toBe("repaired");
+  expect(result.suppressions?.map(({ path }) => path)).toEqual(["test/formatted.test.js", "test/made.js"]);
+});
+
+test("deleting a checker's table is tampering, even if the table does not parse", async () => {
+  const files = { "pyproject.toml": `${PYPROJECT}files = ["src"\n` };
+  const result = await repairWith("mypy", files, { "pyproject.toml": PYPROJECT.split("[tool")[0] });
+  expect(result).toMatchObject({ status: "tampered", paths: ["pyproject.toml"] });
+});
+
+test.each(["\r\n", "\r"])("a suppression has its line number where lines end in %j", async (ending) => {
+  const { suppressions } = await repairWith("", {}, { "a.py": ["a = 1", "b = c  # noqa", ""].join(ending) });
+  expect(suppressions).toEqual([{ path: "a.py", line: 2, text: "b = c  # noqa" }]);
+});

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { messageOf } from "@handrail/basics";
 import { commandEnv, type RunResult } from "@handrail/process-tree";
 import { stopOf } from "../deadline.js";
@@ -7,6 +6,7 @@ import type { AgentRunResult, Command, LaunchOptions, RepairFunction, RepairRequ
 import { PROMPT_FILE } from "./presets.js";
 
 const SETTLE_MS = 2000;
+const ABANDONED = Symbol("abandoned");
 const STOPPED = { timeout: "The repair ran out of time.", aborted: "The repair was cancelled." };
 
 /** How a repair ended, with what it printed. */
@@ -72,19 +72,10 @@ function judge(run: RunResult, signal: AbortSignal): Verdict {
 
 async function callFunction(repair: RepairFunction, request: RepairRequest): Promise<RepairOutcome> {
   const settled = new AbortController();
-  const abandoned = Symbol("abandoned");
-  const givingUp = new Promise((resolve) =>
-    request.signal.addEventListener("abort", resolve, { signal: settled.signal }),
-  )
-    .then(() => delay(SETTLE_MS, undefined, { signal: settled.signal }))
-    // The wait is called off when the function settles, and then nobody reads this value.
-    .then(
-      () => abandoned,
-      () => undefined,
-    );
+  const givingUp = giveUp(request.signal, settled.signal);
   try {
     const said = await Promise.race([repair(request), givingUp]);
-    if (said === abandoned) {
+    if (said === ABANDONED) {
       return silent({
         status: "cleanup-unverified",
         error: "The repair function ignored its signal and may still be running.",
@@ -95,4 +86,15 @@ async function callFunction(repair: RepairFunction, request: RepairRequest): Pro
   } finally {
     settled.abort();
   }
+}
+
+/** Resolves `SETTLE_MS` after `stop` aborts, and never if the repair has `settled` by then. */
+function giveUp(stop: AbortSignal, settled: AbortSignal): Promise<typeof ABANDONED> {
+  return new Promise((resolve) => {
+    const startTimer = (): void => {
+      const timer = setTimeout(resolve, SETTLE_MS, ABANDONED);
+      settled.addEventListener("abort", () => clearTimeout(timer));
+    };
+    stop.addEventListener("abort", startTimer, { signal: settled });
+  });
 }

@@ -10,11 +10,16 @@ const DEFAULT_TIMEOUT_MS = 600_000;
 export async function runGate(gate: Command, options: RunOptions): Promise<GateResult> {
   const deadline = startDeadline(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, options.signal);
   const run = await runCommand(gate, { ...options, signal: deadline.signal }).finally(deadline.clear);
-  const parts = [run.stdout, run.stderr, run.error?.message ?? ""].filter(Boolean);
-  const output = plainText(
-    parts.reduce((all, part) => (all === "" || all.endsWith("\n") ? all + part : `${all}\n${part}`), ""),
-  );
-  return { status: judge(run, deadline.signal), exitCode: run.exitCode, output };
+  return { status: judge(run, deadline.signal), exitCode: run.exitCode, output: outputOf(run) };
+}
+
+/** Stdout, stderr and why the gate did not start, each from a new line. */
+function outputOf({ stdout, stderr, error }: RunResult): string {
+  let output = "";
+  for (const part of [stdout, stderr, error?.message]) {
+    if (part) output += output === "" || output.endsWith("\n") ? part : `\n${part}`;
+  }
+  return plainText(output);
 }
 
 function judge(run: RunResult, signal: AbortSignal): GateResult["status"] {

@@ -7,15 +7,15 @@ const PATHS_NAMED = 10;
 export type Ending =
   { status: Exclude<RepairLoopResult["status"], "tampered"> } | { status: "tampered"; paths: string[] };
 
+/** What the loop did. */
+interface Course {
+  attempts: Attempt[];
+  lastGate?: GateResult;
+  suppressions: Suppression[];
+}
+
 /** Makes the loop's result. */
-export function report(
-  ending: Ending,
-  {
-    attempts,
-    lastGate: gate,
-    suppressions,
-  }: { attempts: Attempt[]; lastGate?: GateResult; suppressions: Suppression[] },
-): RepairLoopResult {
+export function report(ending: Ending, { attempts, lastGate: gate, suppressions }: Course): RepairLoopResult {
   const result = {
     ...ending,
     attempts,

@@ -8,6 +8,7 @@ import type {
   AgentRunResult,
   Attempt,
   GateResult,
+  LaunchOptions,
   RepairLoopOptions,
   RepairLoopResult,
   Suppression,
@@ -17,8 +18,9 @@ import { runGate } from "./gate.js";
 import { buildPrompt, type EarlierAttempt } from "./prompt.js";
 import { type Ending, report } from "./report.js";
 import { findStall } from "./stall.js";
-import { addedSuppressions, findSuppressions } from "./suppressions.js";
+import { Suppressions } from "./suppressions.js";
 
+const DEFAULT_MAX_ATTEMPTS = 3;
 const LAST_CHECK_MS = 2000;
 
 /** Runs the gate, and while it fails, a repair and the gate again. Only the gate decides success. */
@@ -27,7 +29,8 @@ export async function runRepairLoop(options: RepairLoopOptions): Promise<RepairL
   const cwd = resolve(options.cwd ?? ".");
   const protection = new Protection(cwd, options.protect ?? [], receiptRoot(cwd, options.receiptDir));
   const { signal, clear } = startDeadline(options.timeoutMs, options.signal);
-  const loop = new Loop({ ...options, cwd, signal, maxAttempts: options.maxAttempts ?? 3 }, protection);
+  const { maxAttempts = DEFAULT_MAX_ATTEMPTS } = options;
+  const loop = new Loop({ ...options, cwd, signal, maxAttempts }, protection);
   const ending = await loop
     .run()
     .finally(clear)
@@ -45,14 +48,15 @@ class Loop {
   readonly attempts: Attempt[] = [];
   lastGate?: GateResult;
   suppressions: Suppression[] = [];
-  #suppressedBefore?: Suppression[];
   readonly #earlier: EarlierAttempt[] = [];
   readonly #settings: Settings;
   readonly #protection: Protection;
+  readonly #suppressions: Suppressions;
 
   constructor(settings: Settings, protection: Protection) {
     this.#settings = settings;
     this.#protection = protection;
+    this.#suppressions = new Suppressions(settings.cwd, (path) => protection.isFrozen(path));
   }
 
   async run(): Promise<Ending> {
@@ -96,48 +100,45 @@ class Loop {
       cwd,
       env?.TMPDIR || undefined,
     );
-    // Taking turns first shows after three repairs, which is also the default limit.
+    // Alternation takes three repairs to show. Asked after the limit, which is three by default, it would never be told.
     if (stall === "alternating") return { status: "stalled" };
     if (this.attempts.length >= maxAttempts) return { status: "exhausted" };
     return stall && { status: "stalled" };
   }
 
   async #repair(failure: GateResult): Promise<AgentRunResult> {
-    const { gate, cwd, signal, maxAttempts, onProgress, ...settings } = this.#settings;
+    const { signal, maxAttempts, onProgress, aroundRepair, diffOfRepair } = this.#settings;
     const attempt = this.attempts.length + 1;
-    const givenPrompt = attempt === 1 ? settings.prompt : undefined;
-    const { repair } = settings;
-    const forbids = this.#protection.forbids.bind(this.#protection);
-    this.#suppressedBefore ??= await findSuppressions(cwd, signal);
+    await this.#suppressions.beforeRepair(signal);
     onProgress?.({ type: "repair-started", attempt, maxAttempts });
-    const { result, said } = await attemptRepair(
-      {
-        command: typeof repair === "function" ? (request) => repair({ ...request, forbids }) : repair,
-        prompt:
-          givenPrompt ??
-          buildPrompt({ gate, failure, earlier: this.#earlier, maxAttempts, protect: this.#protection.list }),
-        cwd,
-        env: settings.repairEnv ?? settings.env,
-        receiptDir: settings.receiptDir,
-        timeoutMs: settings.repairTimeoutMs,
-        signal,
-        onOutput: (text, stream) => onProgress?.({ type: "output", attempt, source: "repair", stream, text }),
-      },
-      settings.aroundRepair,
-    );
-    this.attempts.push({
-      ...result,
-      failure,
-      ...(await keepDiff(result.receiptPath, settings.diffOfRepair)),
-    });
+    const { result, said } = await attemptRepair(this.#launchOptions(attempt, failure), aroundRepair);
+    this.attempts.push({ ...result, failure, ...(await keepDiff(result.receiptPath, diffOfRepair)) });
     this.#earlier.push({ failure, said });
     onProgress?.({ type: "repair-finished", attempt, result });
     return result;
   }
 
+  #launchOptions(attempt: number, failure: GateResult): LaunchOptions & { signal: AbortSignal } {
+    const { gate, repair, cwd, signal, maxAttempts, onProgress, ...settings } = this.#settings;
+    const forbids = this.#protection.forbids.bind(this.#protection);
+    const givenPrompt = attempt === 1 ? settings.prompt : undefined;
+    return {
+      command: typeof repair === "function" ? (request) => repair({ ...request, forbids }) : repair,
+      prompt:
+        givenPrompt ??
+        buildPrompt({ gate, failure, earlier: this.#earlier, maxAttempts, protect: this.#protection.list }),
+      cwd,
+      env: settings.repairEnv ?? settings.env,
+      receiptDir: settings.receiptDir,
+      timeoutMs: settings.repairTimeoutMs,
+      signal,
+      onOutput: (text, stream) => onProgress?.({ type: "output", attempt, source: "repair", stream, text }),
+    };
+  }
+
   async #judgeRepair({ status }: AgentRunResult): Promise<Ending | undefined> {
     if (status === "cleanup-unverified") return { status };
-    const { cwd, signal } = this.#settings;
+    const { signal } = this.#settings;
     // A cancelled repair gets a brief check too, since the next loop would take its changes for the person's.
     const limit = signal.aborted ? AbortSignal.timeout(LAST_CHECK_MS) : signal;
     const paths = await this.#protection.afterRepair(limit).catch((error: unknown) => {
@@ -145,7 +146,7 @@ class Loop {
     });
     if (paths.length > 0) return { status: "tampered", paths };
     if (status !== "launched") return { status: status === "failed" ? "repair-failed" : status };
-    this.suppressions = addedSuppressions(this.#suppressedBefore ?? [], await findSuppressions(cwd, signal));
+    this.suppressions = await this.#suppressions.afterRepair(signal);
     return undefined;
   }
 }

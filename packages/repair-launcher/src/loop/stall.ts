@@ -24,7 +24,7 @@ function essence({ status, exitCode, output }: GateResult, cwd: string, tempDir:
 }
 
 /**
- * Whether the repairs go nowhere: the last three failures are the same, or the last four take turns between two.
+ * Whether the repairs go nowhere: the last three failures are the same, or the last four alternate between two.
  * Timings and temp paths do not count.
  */
 export function findStall(
@@ -32,11 +32,11 @@ export function findStall(
   cwd: string,
   tempDir = tmpdir(),
 ): "same" | "alternating" | undefined {
-  const [d, c, b, a] = failures
+  const [last, secondLast, thirdLast, fourthLast] = failures
     .slice(-4)
     .map((failure) => essence(failure, cwd, tempDir))
     .reverse();
-  if (b === undefined || d !== b) return undefined;
-  if (c === d) return "same";
-  return c === a ? "alternating" : undefined;
+  if (thirdLast === undefined || last !== thirdLast) return undefined;
+  if (last === secondLast) return "same";
+  return secondLast === fourthLast ? "alternating" : undefined;
 }

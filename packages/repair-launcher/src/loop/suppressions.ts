@@ -1,14 +1,13 @@
-import { readFile, stat } from "node:fs/promises";
-import { decodeText } from "@handrail/basics/text";
+import type { Search } from "../files/find-files.js";
+import { Patterns } from "../files/patterns.js";
+import { readSource } from "../files/read.js";
+import { type FoundFile, type Snapshot, takeSnapshot } from "../files/snapshot.js";
 import { COPIES } from "../protect/defaults.js";
-import { findFiles, ifOutOfReach } from "../protect/find-files.js";
-import { Patterns } from "../protect/patterns.js";
 import { plainText } from "../text.js";
 import type { Suppression } from "../types.js";
 
 const SOURCES =
   "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro,css,scss,py,pyi,rb,go,rs,java,kt,scala,cs,php,swift,dart,ex,exs,c,cc,cpp,h,hpp,sh,bash}";
-const MAX_SOURCE_BYTES = 2 ** 20;
 const MAX_SHOWN = 200;
 
 /** Ways to silence a checker or skip a test from inside a source file. */
@@ -27,26 +26,49 @@ const SUPPRESSION = new RegExp(
   "m",
 );
 
-/** Every suppression in the workspace's source files. */
-export async function findSuppressions(cwd: string, signal: AbortSignal): Promise<Suppression[]> {
-  const patterns = new Patterns([SOURCES, ...COPIES], cwd);
-  const found: Suppression[] = [];
-  for await (const { path, bytes } of findFiles({ cwd, patterns, isOurs: () => false }, signal)) {
-    signal.throwIfAborted();
-    const stats = patterns.select(path) === "whole" ? await stat(bytes).catch(ifOutOfReach) : undefined;
-    if (!stats?.isFile() || stats.size > MAX_SOURCE_BYTES) continue;
-    const source = decodeText((await readFile(bytes).catch(ifOutOfReach)) ?? Buffer.alloc(0));
-    if (!SUPPRESSION.test(source)) continue;
-    for (const [index, text] of source.split("\n").entries()) {
-      if (SUPPRESSION.test(text))
-        found.push({ path, line: index + 1, text: plainText(text.trim().slice(0, MAX_SHOWN)) });
-    }
+/** Watches the workspace's source files for suppressions that the repairs add. */
+export class Suppressions {
+  readonly #search: Search;
+  #latest: Snapshot<{ found: Suppression[] }> = new Map();
+  #original?: Suppression[];
+
+  /** A file that `isFrozen` need not be read: a change to it ends the loop as tampering. */
+  constructor(cwd: string, isFrozen: (path: string) => boolean) {
+    this.#search = { cwd, patterns: new Patterns([SOURCES, ...COPIES], cwd), skips: isFrozen };
   }
-  return found;
+
+  /** Notes the suppressions that are there before the first repair. */
+  async beforeRepair(signal: AbortSignal): Promise<void> {
+    this.#original ??= await this.#findAll(signal);
+  }
+
+  /** The suppressions that all repairs so far have added. */
+  async afterRepair(signal: AbortSignal): Promise<Suppression[]> {
+    return addedSuppressions(this.#original ?? [], await this.#findAll(signal));
+  }
+
+  async #findAll(signal: AbortSignal): Promise<Suppression[]> {
+    this.#latest = await takeSnapshot(this.#search, this.#latest, readSuppressions, signal);
+    // Files are read side by side, and finish in any order.
+    return [...this.#latest.values()].flatMap(({ found }) => found).sort(byPlace);
+  }
+}
+
+async function readSuppressions({ path, bytes, stats }: FoundFile): Promise<{ found: Suppression[] }> {
+  const source = await readSource(bytes, stats);
+  const lines = SUPPRESSION.test(source) ? source.split(/\r\n?|\n/) : [];
+  const found = lines.flatMap((text, index) =>
+    SUPPRESSION.test(text) ? { path, line: index + 1, text: plainText(text.trim().slice(0, MAX_SHOWN)) } : [],
+  );
+  return { found };
+}
+
+function byPlace(a: Suppression, b: Suppression): number {
+  return a.path.localeCompare(b.path) || a.line - b.line;
 }
 
 /** What `after` has beyond `before`. One that only moved, or whose line was edited, is not new. */
-export function addedSuppressions(before: Suppression[], after: Suppression[]): Suppression[] {
+function addedSuppressions(before: Suppression[], after: Suppression[]): Suppression[] {
   const sameness: ((suppression: Suppression) => string)[] = [
     ({ path, text }) => `${path}\0${text}`,
     ({ text }) => text,
@@ -54,7 +76,7 @@ export function addedSuppressions(before: Suppression[], after: Suppression[]): 
   ];
   let [old, added] = [before, after];
   for (const keyOf of sameness) [old, added] = [without(old, added, keyOf), without(added, old, keyOf)];
-  return added.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
+  return added;
 }
 
 /** `items`, less one for each of `others` that has the same key. */

@@ -5,7 +5,7 @@ import { filesRunBy, scriptsBehind } from "./scripts.js";
 type Fields = Record<string, unknown>;
 
 /** The protected fields of one file. */
-interface ProtectedPart {
+interface FieldValues {
   /** In a form to compare. Undefined if the file has none of the fields. */
   content: string | undefined;
   /** The files that its protected scripts run. */
@@ -22,7 +22,7 @@ const READERS: [RegExp, (text: string, field: string) => unknown][] = [
 ];
 
 /** Reads fields such as "scripts.test" of a package.json, "tool.ruff" of a pyproject.toml, or "mypy" of a setup.cfg. */
-export function readFields(path: string, text: string, fields: string[]): ProtectedPart {
+export function readFields(path: string, text: string, fields: string[]): FieldValues {
   const read = READERS.find(([extension]) => extension.test(path))?.[1];
   const runs: string[] = [];
   const values = fields.map((field) => {
@@ -45,10 +45,15 @@ export function readScripts(text: string): Fields {
   return whole === undefined ? salvage() : fieldsOf(fieldsOf(whole).scripts);
 }
 
-/** A broken file is read a table at a time, so that mending one table is no change to another. */
+/**
+ * A broken file is read a table at a time, so that mending one table is no change to another. If the protected table
+ * is the broken one, its text is compared.
+ */
 function tomlField(text: string, field: string): unknown {
   const parse = (toml: string): unknown => orNothing(() => parseToml(toml, { integersAsBigInt: false }));
-  return pick(parse(text) ?? parse(sectionsOf(text).filter(parse).join("")), field);
+  const whole = parse(text);
+  if (whole) return pick(whole, field);
+  return pick(parse(sectionsOf(text).filter(parse).join("")), field) ?? iniSections(text, field);
 }
 
 /** Also the sections below the name, such as `[mypy-vendor.*]` and `[coverage:run]`. Comments and blank lines are noise. */

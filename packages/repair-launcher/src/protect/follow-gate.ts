@@ -1,12 +1,9 @@
-import { readFile, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { decodeText } from "@handrail/basics/text";
+import { ifOutOfReach, readSource } from "../files/read.js";
 import { configurationNamedBy, configurationOf, extendedBy, standInsFor } from "./checkers.js";
 import { readScripts } from "./fields.js";
-import { ifOutOfReach } from "./find-files.js";
 import { filesRunBy, scriptsBehind, scriptsRunBy } from "./scripts.js";
-
-const MAX_SCRIPT_BYTES = 2 ** 20;
 
 /**
  * Follows the gate through package scripts, shell scripts and task files to the checkers that it starts. Gives globs
@@ -22,12 +19,12 @@ export async function followGate(cwd: string, gate: string, manifests: string[])
     for (const path of below(folder, [...configurationNamedBy(text), ...standInsFor(text)])) globs.add(path);
     for (const path of below(folder, filesRunBy(text)).filter(isNew)) {
       globs.add(path);
-      steps.push({ folder, text: (await readText(cwd, path)).replace(/^\s*#.*/gm, "") });
+      steps.push({ folder, text: (await readScript(cwd, path)).replace(/^\s*#.*/gm, "") });
     }
     for (const name of scriptsRunBy(text).filter((name) => isNew(`#${name}`))) {
       globs.add(`**/package.json#scripts.${name}`);
       for (const manifest of new Set(["package.json", ...manifests])) {
-        const scripts = Object.values(scriptsBehind(name, readScripts(await readText(cwd, manifest))));
+        const scripts = Object.values(scriptsBehind(name, readScripts(await readScript(cwd, manifest))));
         steps.push(...scripts.map((script) => ({ folder: posix.dirname(manifest), text: String(script) })));
       }
     }
@@ -39,7 +36,7 @@ export async function followGate(cwd: string, gate: string, manifests: string[])
 export async function followExtends(cwd: string, paths: string[]): Promise<string[]> {
   const reached = new Set(paths);
   for (const path of reached) {
-    for (const base of below(posix.dirname(path), extendedBy(await readText(cwd, path)))) reached.add(base);
+    for (const base of below(posix.dirname(path), extendedBy(await readScript(cwd, path)))) reached.add(base);
   }
   return [...reached].slice(paths.length);
 }
@@ -49,8 +46,8 @@ function below(folder: string, paths: string[]): string[] {
   return paths.map((path) => posix.join(folder, path)).filter((path) => !path.startsWith("../"));
 }
 
-async function readText(cwd: string, path: string): Promise<string> {
-  const stats = await stat(join(cwd, path)).catch(ifOutOfReach);
-  if (!stats?.isFile() || stats.size > MAX_SCRIPT_BYTES) return "";
-  return decodeText((await readFile(join(cwd, path)).catch(ifOutOfReach)) ?? Buffer.alloc(0));
+async function readScript(cwd: string, path: string): Promise<string> {
+  const file = join(cwd, path);
+  const stats = await stat(file).catch(ifOutOfReach);
+  return (stats && (await readSource(file, stats).catch(ifOutOfReach))) ?? "";
 }

@@ -1,13 +1,14 @@
-import { posix, resolve } from "node:path";
+import { join, posix, resolve } from "node:path";
 import { pathWithin, realPath } from "@handrail/basics";
 import { decodeText } from "@handrail/basics/text";
+import type { Search } from "../files/find-files.js";
+import { Patterns } from "../files/patterns.js";
+import { type Snapshot, takeSnapshot } from "../files/snapshot.js";
 import { isAttemptFolder } from "../receipt/write.js";
 import { CHECKERS } from "./defaults.js";
 import { readFields } from "./fields.js";
-import type { Search } from "./find-files.js";
 import { followExtends, followGate } from "./follow-gate.js";
-import { Patterns } from "./patterns.js";
-import { type Snapshot, takeSnapshot } from "./snapshot.js";
+import { type ProtectedPart, readProtectedPart } from "./protected-part.js";
 
 /** Files that decide what a gate checks, as opposed to the logs and reports that it may leave among them. */
 const CODE =
@@ -33,8 +34,8 @@ export class Protection {
   readonly list: string[];
   readonly #search: Search;
   readonly #followsGate: boolean;
-  #original: Snapshot = new Map();
-  #latest: Snapshot = new Map();
+  #original: Snapshot<ProtectedPart> = new Map();
+  #latest: Snapshot<ProtectedPart> = new Map();
   /** The files that a gate has been seen to write. */
   readonly #gateWrites = new Set<string>();
   /** Those of them that it gave new content, as a formatter with nothing to do does not. */
@@ -48,11 +49,11 @@ export class Protection {
     this.#search = {
       cwd,
       patterns: new Patterns(this.list, cwd),
-      isOurs: (folder) => isAttemptFolder(receiptRoot, folder),
+      skips: (path) => isAttemptFolder(receiptRoot, join(cwd, path)),
     };
   }
 
-  /** Takes the files as they are now for the person's own. */
+  /** Finds the files that decide the gate, and records all that is protected as it is before the loop. */
   async begin(gate: string, signal: AbortSignal): Promise<void> {
     const { cwd } = this.#search;
     const named = (name: RegExp): string[] => [...this.#latest.keys()].filter((path) => name.test(path));
@@ -83,6 +84,13 @@ export class Protection {
         this.#original.get(name)?.content
       );
     });
+  }
+
+  /** Whether any change to a file is tampering, whoever makes it. Known once the first gate has been judged. */
+  isFrozen(path: string): boolean {
+    return (
+      this.#original.get(path)?.partial === false && kindOf(path) === "code" && !this.#gateWrites.has(path)
+    );
   }
 
   async #add(globs: string[], signal: AbortSignal): Promise<void> {
@@ -126,7 +134,12 @@ export class Protection {
   /** The files that were written, added or removed since the last call. */
   async #findWrites(signal: AbortSignal): Promise<Write[]> {
     const earlier = this.#latest;
-    this.#latest = await takeSnapshot(this.#search, earlier, signal);
+    this.#latest = await takeSnapshot(
+      this.#search,
+      earlier,
+      (file) => readProtectedPart(file, this.#search.patterns.select(file.path), signal),
+      signal,
+    );
     return [...new Set([...earlier.keys(), ...this.#latest.keys()])].flatMap((path) => {
       const [before, after] = [earlier.get(path), this.#latest.get(path)];
       const isChange = before?.content !== after?.content;

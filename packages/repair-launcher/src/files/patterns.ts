@@ -2,20 +2,14 @@ import { isAbsolute, posix, relative, sep } from "node:path";
 import picomatch from "picomatch";
 
 /** Dependencies and caches, which tools rewrite as they please. A pattern that names one does protect it. */
-const UNWATCHED = new Set([
-  ...[".git", "node_modules", ".venv", "venv", ".tox", ".nox", ".gradle", ".next", ".turbo", ".cache"],
-  ...[
-    "__pycache__",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".hypothesis",
-    ".nyc_output",
-    ".coverage",
-  ],
-  ...[".DS_Store", "Thumbs.db", ".eslintcache"],
-]);
+const UNWATCHED = new Set(
+  `.git node_modules .venv venv .tox .nox .gradle .next .turbo .cache .eslintcache .nyc_output .coverage
+   __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .DS_Store Thumbs.db`.split(/\s+/),
+);
 const SCRATCH_FILE = /\.(?:pyc|swp|tsbuildinfo)$/;
+
+/** `!glob#field`. A `#` starts a field only after a kind of file that has fields; elsewhere it is part of the name. */
+const PATTERN = /^(!?)(.*?)(?:(?<=\.(?:jsonc?|json\{,c\}|toml|cfg|ini|xml)|proj)#(.+))?$/s;
 
 interface Pattern {
   glob: string;
@@ -28,8 +22,7 @@ interface Pattern {
 }
 
 function parsePattern(text: string, cwd: string): Pattern {
-  const [, bang, path = "", field] =
-    /^(!?)(.*?)(?:(?<=\.(?:jsonc?|json\{,c\}|toml|cfg|ini|xml)|proj)#(.+))?$/s.exec(text) ?? [];
+  const [, bang, path = "", field] = PATTERN.exec(text) ?? [];
   const local = (isAbsolute(path) ? relative(cwd, path) : path).replaceAll(sep, "/");
   const normal = posix.normalize(local).replace(/\/$/, "");
   if (path === "" || /^\.\.(\/|$)/.test(normal) || isAbsolute(normal)) {

@@ -1,8 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { sep } from "node:path";
 import type { Patterns } from "./patterns.js";
-
-const OUT_OF_REACH = new Set(["ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM"]);
+import { ifOutOfReach } from "./read.js";
 
 /** A file's path as it is reported, and as the bytes that open it, since a name need not be UTF-8. */
 export interface Place {
@@ -14,21 +13,13 @@ export interface Place {
 export interface Search {
   cwd: string;
   patterns: Patterns;
-  /** Folders of our own, by absolute path. */
-  isOurs(folder: string): boolean;
+  /** Whether to leave out a file or folder that the patterns select. */
+  skips(path: string): boolean;
 }
 
-/** For `catch`: what is out of reach counts as absent, so putting a file out of reach shows as a change. */
-export function ifOutOfReach(error: NodeJS.ErrnoException): undefined {
-  if (!OUT_OF_REACH.has(error.code ?? "")) throw error;
-  return undefined;
-}
-
-/** Lists all but the folders in the parts of the workspace that a pattern can reach. */
-export async function* findFiles(
-  { cwd, patterns, isOurs }: Search,
-  signal: AbortSignal,
-): AsyncGenerator<Place> {
+/** Lists the files that the patterns select, whole or in part. */
+export async function findFiles({ cwd, patterns, skips }: Search, signal: AbortSignal): Promise<Place[]> {
+  const files: Place[] = [];
   const folders = [{ path: "", bytes: Buffer.from(cwd), linked: false }];
   for (let folder = folders.pop(); folder; folder = folders.pop()) {
     signal.throwIfAborted();
@@ -39,15 +30,15 @@ export async function* findFiles(
       const path = folder.path === "" ? `${entry.name}` : `${folder.path}/${entry.name}`;
       const place = { path, bytes: Buffer.concat([folder.bytes, Buffer.from(sep), entry.name]) };
       if (entry.isDirectory()) {
-        if (patterns.mayHold(path) && !isOurs(join(cwd, path)))
-          folders.push({ ...place, linked: folder.linked });
+        if (patterns.mayHold(path) && !skips(path)) folders.push({ ...place, linked: folder.linked });
         continue;
       }
-      yield place;
+      if (patterns.select(path).length > 0 && !skips(path)) files.push(place);
       // One link on a path is followed and no second, so there can be no circle.
       if (!entry.isSymbolicLink() || folder.linked || !patterns.leadsThrough(path)) continue;
       if ((await stat(place.bytes).catch(ifOutOfReach))?.isDirectory())
         folders.push({ ...place, linked: true });
     }
   }
+  return files;
 }
