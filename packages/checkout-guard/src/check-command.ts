@@ -7,6 +7,20 @@ import { blockMessage } from "./verdict/message.js";
 import { findSuspects } from "./verdict/suspects.js";
 import { affects, type Evidence, isPlausible } from "./verdict/targets.js";
 
+/** The first root that a git call in unreadable text may rewrite. */
+async function findThreatened(
+  { text, cwd }: { text: string; cwd: string },
+  roots: readonly string[],
+  evidence: Evidence,
+): Promise<string | undefined> {
+  const { words, calls } = findSuspects(text);
+  // A verb that is cut short may be missing the very operand that makes it harmful.
+  if (!calls.some(({ verb, args }) => !isVerb(verb) || rewriteOptions(verb, [...args, "operand"])))
+    return undefined;
+  for (const root of roots) if (await isPlausible(root, evidence, [cwd, ...words])) return root;
+  return undefined;
+}
+
 async function judge(
   sighting: Sighting,
   roots: readonly string[],
@@ -20,13 +34,8 @@ async function judge(
   });
   if (sighting.kind === "limit") return roots[0] === undefined ? undefined : block(roots[0]);
   if (sighting.kind === "unreadable") {
-    const { words, calls } = findSuspects(sighting.text);
-    // A verb that is cut short may be missing the very operand that makes it harmful.
-    if (!calls.some(({ verb, args }) => !isVerb(verb) || rewriteOptions(verb, [...args, "operand"])))
-      return undefined;
-    for (const root of roots)
-      if (await isPlausible(root, evidence, [sighting.cwd, ...words])) return block(root);
-    return undefined;
+    const root = await findThreatened(sighting, roots, evidence);
+    return root === undefined ? undefined : block(root);
   }
   // The commonest case needs no look at the disk.
   if (roots.includes(sighting.path)) return block(sighting.path, true);

@@ -38,16 +38,15 @@ export async function inspect<Answer>(
   demand(typeof command === "string", "command", "a string", command);
   checkPath("cwd", context?.cwd);
   checkChoice("shell", context.shell, ["bash", "powershell", "cmd"]);
-  const { signal } = context;
   const env = ON_WINDOWS ? asInGitBash(context.env ?? process.env) : (context.env ?? process.env);
-  signal?.throwIfAborted();
+  context.signal?.throwIfAborted();
   const cwd = fromCaller(context.cwd);
   const trail = new Trail();
   const disk = new Disk(trail, {
     cwd,
     roots,
     ceilings: env.GIT_CEILING_DIRECTORIES,
-    wary: writes !== undefined,
+    forWrites: writes !== undefined,
   });
   const evidence = { cwd, home: env.HOME, disk, trail };
   if (Buffer.byteLength(command) > MAX_TEXT_BYTES) {
@@ -55,44 +54,63 @@ export async function inspect<Answer>(
   }
 
   let answer: Answer | undefined;
+  const scope = newScope({ ...context, cwd }, { disk, trail, writes }, async (sighting) => {
+    answer ??= await judge(sighting, evidence);
+    trail.answered = answer !== undefined;
+  });
+  if (givesPaths) await disk.find(cwd);
+  await walkReadings(command, context, initialState(cwd, env), scope);
+  if (writes) writes.isLong = trail.delayed;
+  return answer;
+}
+
+function newScope(
+  context: CommandContext,
+  { disk, trail, writes }: Pick<Scope, "disk" | "trail" | "writes">,
+  report: Scope["report"],
+): Scope {
+  const { cwd, signal } = context;
   const step = async (cost: number, action: () => Promise<State[]>): Promise<State[]> => {
     trail.spend(cost);
     if (trail.isPauseDue()) await setImmediate(undefined, { signal }).finally(() => signal?.throwIfAborted());
-    const outcomes = trail.settled || trail.exhausted ? [] : await action();
+    const outcomes = trail.answered || trail.exhausted ? [] : await action();
     trail.forked ||= outcomes.length > 1 || outcomes[0]?.status === "either";
     return outcomes;
   };
-  const scope: Scope = {
+  return {
     disk,
     trail,
     writes,
     start: cwd,
-    config: new GitConfig({ ...context, cwd }, disk),
+    config: new GitConfig(context, disk),
     depth: 0,
     tested: false,
     walk: (node, state, inner) => step(1, () => walk(node, state, inner)),
     execute: (argv, state, inner) => step(argv.length / 8, () => execute(argv, state, inner)),
-    async report(sighting) {
-      answer ??= await judge(sighting, evidence);
-      trail.settled = answer !== undefined;
-    },
+    report,
   };
+}
 
-  if (givesPaths) await disk.find(cwd);
+/** Walks each way to read the command, and reports it if a limit cuts that short. */
+async function walkReadings(
+  command: string,
+  { shell, signal }: CommandContext,
+  start: State,
+  scope: Scope,
+): Promise<void> {
+  const { trail } = scope;
   try {
-    for (const text of readingsOf(command, context.shell, ON_WINDOWS)) {
+    for (const text of readingsOf(command, shell, ON_WINDOWS)) {
       trail.addSource(text);
-      await inSubshell(initialState(cwd, env), scope, (state) => walkText(text, state, scope));
+      await inSubshell(start, scope, (state) => walkText(text, state, scope));
     }
   } catch (error) {
     // The parser recurses without a limit of its own on some syntax, such as arithmetic.
     if (!(error instanceof RangeError) || error === signal?.reason) throw error;
     await scope.report({ kind: "limit", reason: TOO_DEEP });
   }
-  if (writes) writes.isLong = trail.delayed;
   if (trail.exhausted) {
     const reason = "it loops or branches too much to be followed";
-    await scope.report({ kind: "unreadable", reason, text: [...trail.sources].join("\n"), cwd });
+    await scope.report({ kind: "unreadable", reason, text: [...trail.sources].join("\n"), cwd: start.cwd });
   }
-  return answer;
 }

@@ -109,3 +109,13 @@ test("an outer repository reaches a protected clone inside it only with a double
   expect(await blocks("git reset --hard; git clean -fd", outer, { protectedRoots })).toBe(false);
   expect(await blocks("git clean -ffd", outer, { protectedRoots })).toBe(true);
 });
+
+test.each(["lib # ours", '"lib" ; ours', 'l"i"b'])(
+  "a submodule with `path = %s` is protected",
+  async (path) => {
+    const repo = tmpRepo({ ".gitmodules": `[submodule "lib"]\n\tpath = ${path}\n` });
+    repo.git("init", "-q", "lib");
+    expect(repo.git("config", "--file", ".gitmodules", "submodule.lib.path")).toBe("lib\n");
+    expect(await blocks("git -C lib reset --hard", repo)).toBe(true);
+  },
+);

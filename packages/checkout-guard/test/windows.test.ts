@@ -1,6 +1,6 @@
 import { cleanEnv, tmpRepo } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { readingsOf } from "../src/dialects/readings.js";
+import { readingOfScript, readingsOf } from "../src/dialects/readings.js";
 import { fromWindows, toWindows } from "../src/disk/windows.js";
 import { type CommandContext, checkCommand, commandEffects, commandWrites } from "../src/index.js";
 
@@ -120,3 +120,22 @@ test.each(["powershell", "cmd"] as const)(
     expect(await blocks("(".repeat(5000), root, shell)).toBe(true);
   },
 );
+
+test("a script that Windows PowerShell saved in UTF-16 is read", async () => {
+  const repo = tmpRepo();
+  const save = (text: string) => repo.write({ "a.ps1": Buffer.from(`\ufeff${text}\r\n`, "utf16le") });
+  save(`git -C '${root}' reset --hard`);
+  expect(await blocks("powershell -File a.ps1", repo.dir)).toBe(true);
+  save(`git -C '${root}' status`);
+  expect(await blocks("powershell -File a.ps1", repo.dir)).toBe(false);
+});
+
+test("PowerShell ends a line at a lone CR", async () => {
+  expect(await blocks("# sync\rgit reset --hard", root, "powershell")).toBe(true);
+});
+
+test("a shell script with CRLF runs in Git Bash, and not elsewhere", async () => {
+  const script = "git fetch\r\ngit reset --hard\r\n";
+  expect(await blocks(readingOfScript(script, true), root)).toBe(true);
+  expect(await blocks(readingOfScript(script, false), root)).toBe(false);
+});

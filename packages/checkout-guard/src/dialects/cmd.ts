@@ -1,5 +1,5 @@
+import { each, rowOf } from "../model/lookup.js";
 import { quote, UNKNOWN } from "../model/text.js";
-import { each } from "../writes/rule.js";
 import { type Dialect, joined, line, literal, variable, type Word } from "./translate.js";
 
 function readVariable(name: string): Word {
@@ -51,7 +51,7 @@ function command(words: Word[]): string {
     const start = words.findIndex(({ text }) => /^(git(\.exe)?|rd|rmdir)$/i.test(text));
     return start < 0 ? UNKNOWN : `{ ${UNKNOWN} && ${command(words.slice(start))}; }`;
   }
-  return (Object.hasOwn(BUILTINS, key) ? BUILTINS[key]?.(words.slice(1)) : undefined) ?? line(words);
+  return rowOf(BUILTINS, key)?.(words.slice(1)) ?? line(words);
 }
 
 /** The language of `cmd /c`. */

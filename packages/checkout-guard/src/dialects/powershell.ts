@@ -1,5 +1,5 @@
+import { each, rowOf } from "../model/lookup.js";
 import { quote, UNKNOWN } from "../model/text.js";
-import { each } from "../writes/rule.js";
 import { type Dialect, joined, line, literal, variable, type Word } from "./translate.js";
 
 const VARIABLE = /\$(?:\{(env:)?(\w+)\}|(env:)?(\w+|\?))/i;
@@ -85,7 +85,7 @@ function command(words: Word[]): string {
   }
   if ((first.text === "&" || first.text === ".") && args.length > 0) return command(args);
   const key = first.text.toLowerCase();
-  return (Object.hasOwn(CMDLETS, key) ? CMDLETS[key]?.(args) : undefined) ?? line(words);
+  return rowOf(CMDLETS, key)?.(args) ?? line(words);
 }
 
 /** PowerShell, as far as agents use it to chain commands. */

@@ -36,6 +36,7 @@ export function variable(name: string, fallback = ""): Word {
   return { text: UNKNOWN, bash: `"\${${name}-${fallback}}"` };
 }
 
+/** Pieces as one word. */
 export function joined(pieces: readonly Word[]): Word {
   return {
     text: pieces.map(({ text }) => text).join(""),
@@ -43,6 +44,7 @@ export function joined(pieces: readonly Word[]): Word {
   };
 }
 
+/** Words as a command line of bash. */
 export function line(words: readonly Word[]): string {
   return words.map(({ bash }) => bash).join(" ");
 }
@@ -133,5 +135,5 @@ class Translation {
 
 /** A text in a dialect, as bash. Throws a `RangeError` if it is nested past the limit. */
 export function translate(text: string, dialect: Dialect): string {
-  return new Translation(text.replaceAll("\r\n", "\n"), dialect).list(0);
+  return new Translation(text.replace(/\r\n?/g, "\n"), dialect).list(0);
 }

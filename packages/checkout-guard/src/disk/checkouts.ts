@@ -44,7 +44,13 @@ export async function worktreesOf(disk: Disk, top: string): Promise<string[]> {
 /** The values of a key in a git configuration file, whatever their section. */
 export async function settingsIn(disk: Disk, file: string, key: string): Promise<string[]> {
   const lines = ((await disk.read(file)) ?? "").matchAll(new RegExp(`^[ \\t]*${key}[ \\t]*=(.*)`, "gim"));
-  return [...lines].map(([, value = ""]) => value.trim().replace(/^"(.*)"$/, "$1"));
+  return [...lines].map(([, value = ""]) => bareValue(value));
+}
+
+/** A value without its quotes, and without a comment after it. */
+function bareValue(value: string): string {
+  const escapeQuotedOrComment = /(\\.)|"((?:\\.|[^"\\])*)"|[#;].*/g;
+  return value.replace(escapeQuotedOrComment, "$1$2").trim();
 }
 
 /** The folders of a checkout's submodules. */

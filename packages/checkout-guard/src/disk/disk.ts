@@ -24,7 +24,8 @@ interface Given {
   roots?: readonly string[];
   /** The value of `GIT_CEILING_DIRECTORIES`. */
   ceilings?: string;
-  wary?: boolean;
+  /** The walk is to find what the command writes. */
+  forWrites?: boolean;
 }
 
 /**
@@ -37,7 +38,7 @@ export class Disk {
   /** The command has turned on `dotglob`, so a wildcard matches hidden names too. */
   globsHidden = false;
   /** No write may be missed, so a change that the command only perhaps makes is laid over the disk as doubtful. */
-  readonly wary: boolean;
+  readonly forWrites: boolean;
   readonly #top: Entry = { kind: "folder", source: "/" };
   readonly #loads = new Map<string, Promise<Entry>>();
   readonly #trail: Trail;
@@ -47,7 +48,7 @@ export class Disk {
   #given: Given;
 
   constructor(trail: Trail, given: Given = {}) {
-    this.wary = given.wary ?? false;
+    this.forWrites = given.forWrites ?? false;
     this.#given = given;
     this.#trail = trail;
   }
@@ -166,7 +167,7 @@ export class Disk {
   }
 
   get #doubts(): boolean {
-    return this.wary && this.#trail.forked;
+    return this.forWrites && this.#trail.forked;
   }
 
   async #applyWrites(): Promise<void> {
@@ -175,7 +176,11 @@ export class Disk {
       if (place.entry.kind !== "file" && place.entry.kind !== "absent") continue;
       const before = append ? ((await loadText(place.entry)) ?? "") : "";
       const parent = await this.#walk(dirname(place.path), true);
-      attach(parent.entry, basename(place.path), { kind: "file", text: before + text, doubtful: this.wary });
+      attach(parent.entry, basename(place.path), {
+        kind: "file",
+        text: before + text,
+        doubtful: this.forWrites,
+      });
     }
   }
 

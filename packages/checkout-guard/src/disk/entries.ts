@@ -77,7 +77,12 @@ export async function loadText({ kind, text, source, size = 0 }: Entry): Promise
   if (kind !== "file") return undefined;
   if (text !== undefined || source === undefined || size > MAX_TEXT_BYTES) return text;
   // Files under /proc claim to be empty, and reading some of them never ends.
-  return size === 0 ? "" : readFile(toSystem(source), "utf8").catch(() => undefined);
+  return size === 0 ? "" : readFile(toSystem(source)).then(toText, () => undefined);
+}
+
+/** Windows PowerShell writes its scripts in UTF-16. A general decoder would slow down the start of every hook. */
+function toText(bytes: Buffer): string {
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
 }
 
 /** The sorted names in a folder. */

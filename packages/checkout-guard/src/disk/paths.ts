@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { UNKNOWN } from "../model/text.js";
 import { fromWindows, toWindows } from "./windows.js";
 
+/** Paths and shells differ there. */
 export const ON_WINDOWS = process.platform === "win32";
 
 /** The usual disks of macOS and Windows ignore case. Any other that does is found out by {@link Disk}. */

@@ -1,3 +1,4 @@
+import { rowOf } from "../model/lookup.js";
 import { hasAny, parseOptions } from "../model/options.js";
 import { isExact } from "../model/text.js";
 import type { GitEffect } from "./types.js";
@@ -46,7 +47,7 @@ export function stashEffects(verb: string, args: readonly string[]): GitEffect[]
   }
   if (verb !== "stash") return [];
   if (subcommand === "clear" || !isExact(subcommand)) return drop("all");
-  const taker = Object.hasOwn(TAKERS, subcommand) ? TAKERS[subcommand] : undefined;
+  const taker = rowOf(TAKERS, subcommand);
   if (taker) return [{ type: "stash-take", entry: entryOf(rest[subcommand === "branch" ? 1 : 0]), ...taker }];
   if (!/^(push|save|store)$/.test(subcommand)) return [];
   const pathspecs = subcommand === "push" && rest.every(isExact) ? rest : [];

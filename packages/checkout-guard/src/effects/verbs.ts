@@ -1,5 +1,7 @@
 // What each of git's verbs does to uncommitted work.
+
 import { asksForHelp, COMMIT_SYNTAX, rewriteOptions } from "../git/verbs.js";
+import { rowOf } from "../model/lookup.js";
 import { hasAny, type Options, parseOptions, valuesGiven } from "../model/options.js";
 import { isExact } from "../model/text.js";
 import { stashEffects, stashNamedBy } from "./stash.js";
@@ -166,6 +168,6 @@ const READINGS: Record<string, Reading> = {
 /** What a call of git does to uncommitted work. */
 export function effectsOf(verb: string, args: readonly string[], facts: Facts): GitEffect[] {
   if (asksForHelp(parseOptions(args.slice(0, 1), ""))) return [];
-  const reading = Object.hasOwn(READINGS, verb) ? READINGS[verb] : undefined;
+  const reading = rowOf(READINGS, verb);
   return reading ? reading(args, rewriteOptions(verb, args), facts) : stashEffects(verb, args);
 }

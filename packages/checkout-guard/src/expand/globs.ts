@@ -14,7 +14,7 @@ export async function expandGlob(pattern: string, cwd: string, disk: Disk): Prom
   const vague = [`${base.join("") || "./"}${UNKNOWN}`];
   if (joinPath(cwd, base.join("")).includes(UNKNOWN)) return vague;
   // To zsh, and to bash with `globstar`, two stars reach any depth.
-  if (disk.wary && (disk.uncertain || pattern.includes("**"))) return vague;
+  if (disk.forWrites && (disk.uncertain || pattern.includes("**"))) return vague;
 
   let paths = [base.join("")];
   for (const [index, segment] of segments.slice(firstWild).entries()) {

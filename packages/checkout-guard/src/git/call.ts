@@ -1,9 +1,10 @@
 import { followGitFile, settingsIn } from "../disk/checkouts.js";
 import type { Disk } from "../disk/disk.js";
 import { joinPath } from "../disk/paths.js";
+import { setOf } from "../model/lookup.js";
 import { splitAssignment } from "../model/options.js";
 import type { State } from "../model/state.js";
-import { quote, setOf, UNKNOWN } from "../model/text.js";
+import { quote, UNKNOWN } from "../model/text.js";
 import { assign, exportedValue } from "../model/variables.js";
 import { parseWords } from "../shell/parse.js";
 

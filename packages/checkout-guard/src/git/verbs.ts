@@ -1,5 +1,6 @@
+import { setOf } from "../model/lookup.js";
 import { hasAny, type Options, parseOptions } from "../model/options.js";
-import { setOf, UNKNOWN } from "../model/text.js";
+import { UNKNOWN } from "../model/text.js";
 
 /** When a verb rewrites the files of the checkout that it runs in. */
 interface Rule {
@@ -10,6 +11,7 @@ interface Rule {
   when?: (options: Options) => boolean;
 }
 
+/** The options of `git commit`, in the notation of `parseOptions`. */
 export const COMMIT_SYNTAX = `m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= fixup=
   squash= cleanup= trailer= u? S? a|all i|include o|only p|patch amend interactive pathspec-from-file= dry-run short
   porcelain long`;

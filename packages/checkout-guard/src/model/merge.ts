@@ -35,7 +35,7 @@ function blur(a: State, b: State): State {
     args: agreedList(a.args, b.args),
     lastArgument: agreed([a.lastArgument, b.lastArgument]),
     errexit: a.errexit && b.errexit,
-    clouded: a.clouded || b.clouded,
+    ranUnreadCode: a.ranUnreadCode || b.ranUnreadCode,
     stdin: agreed([a.stdin, b.stdin]),
     stdout: a.stdout === b.stdout ? a.stdout : UNKNOWN,
     status: commonStatus([a, b]),

@@ -20,7 +20,10 @@ export interface Action {
   doubt?: string;
 }
 
-/** What the walk comes across: an action, any call of git, a file that is removed or copied, code that it cannot follow, or input past a limit. */
+/**
+ * What the walk comes across: an action, any call of git, a file that is removed or copied, code that it cannot
+ * follow, or input past a limit.
+ */
 export type Sighting =
   | Action
   | { kind: "git"; verb: string; args: readonly string[]; state: State }

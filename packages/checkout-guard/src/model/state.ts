@@ -39,7 +39,7 @@ export interface State {
   readonly errexit: boolean;
   readonly allexport: boolean;
   /** Code that we could not read has run in this shell, so a variable that looks unset may be set. */
-  readonly clouded: boolean;
+  readonly ranUnreadCode: boolean;
   readonly traps: Table<string>;
   readonly stdin: string;
   /** What has been printed; undefined while nothing reads it. */
@@ -63,7 +63,7 @@ export function initialState(cwd: string, env: NodeJS.ProcessEnv): State {
     lastArgument: "",
     errexit: false,
     allexport: false,
-    clouded: false,
+    ranUnreadCode: false,
     traps: undefined,
     stdin: "",
     stdout: undefined,

@@ -21,11 +21,6 @@ export function agreed(candidates: readonly string[]): string {
   return candidates.every((candidate) => candidate === first) ? first : UNKNOWN;
 }
 
-/** The set of the words in a table's text. */
-export function setOf(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
-}
-
 /** The lines of a text, without their ends. */
 export function linesOf(text: string): string[] {
   return text === "" ? [] : text.replace(/\n$/, "").split("\n");

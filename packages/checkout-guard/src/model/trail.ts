@@ -18,7 +18,7 @@ export class Trail {
   /** A program has run that may take long, such as the tests. */
   delayed = false;
   /** The answer is known, so the walk unwinds. */
-  settled = false;
+  answered = false;
   #steps = 0;
   #allowed = BASE_STEPS;
   #nextPause = STEPS_BETWEEN_PAUSES;

@@ -1,6 +1,7 @@
+import { rowOf, setOf } from "./lookup.js";
 import type { State, Variable } from "./state.js";
 import { lookUp, put } from "./table.js";
-import { FAILURE, FRESH, setOf, UNKNOWN } from "./text.js";
+import { FAILURE, FRESH, UNKNOWN } from "./text.js";
 
 const SET_BY_THE_SHELL = setOf(`$ ! RANDOM SRANDOM PPID BASHPID SECONDS EPOCHSECONDS LINENO UID EUID HOSTNAME
   OSTYPE BASH_VERSION`);
@@ -9,7 +10,7 @@ const SET_BY_THE_SHELL = setOf(`$ ! RANDOM SRANDOM PPID BASHPID SECONDS EPOCHSEC
 export function variableOf(state: State, name: string): Variable {
   const own = lookUp(state.variables, name);
   if (own) return own.exported || own.level === state.level ? own : { ...own, values: [] };
-  const value = Object.hasOwn(state.inherited, name) ? state.inherited[name] : undefined;
+  const value = rowOf(state.inherited, name);
   return { values: value === undefined ? [] : [value], exported: value !== undefined, level: state.level };
 }
 
@@ -39,7 +40,7 @@ export function valuesOf(state: State, name: string): readonly string[] {
   const { values } = variableOf(state, name);
   if (values.length > 0) return values;
   if (SET_BY_THE_SHELL.has(name)) return [FRESH];
-  return state.clouded && !lookUp(state.variables, name) ? [UNKNOWN] : [];
+  return state.ranUnreadCode && !lookUp(state.variables, name) ? [UNKNOWN] : [];
 }
 
 /** The value that a child process would find in its environment. */

@@ -44,7 +44,7 @@ function declaration(builtin: "export" | "local" | "readonly"): Program {
         value === undefined ? before.values : [computed ? UNKNOWN : value],
         exported,
       );
-      if (name.includes(UNKNOWN)) state = { ...state, clouded: true };
+      if (name.includes(UNKNOWN)) state = { ...state, ranUnreadCode: true };
     }
     return ended(state, "ok");
   };

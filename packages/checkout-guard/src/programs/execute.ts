@@ -1,4 +1,3 @@
-import { WINDOWS_SHELLS } from "../dialects/readings.js";
 import { joinPath, toWalk } from "../disk/paths.js";
 import { parseGitCall } from "../git/call.js";
 import { git } from "../git/run.js";
@@ -13,10 +12,11 @@ import { DECLARATION_BUILTINS } from "./declarations.js";
 import { DIRECTORY_BUILTINS } from "./directories.js";
 import { find } from "./find.js";
 import { FLOW_BUILTINS } from "./flow.js";
+import { INPUT_BUILTINS } from "./input.js";
 import { LEAVES, runLeaf } from "./leaves.js";
 import { isInstalled, isLauncher, isProjectsOwn, programName } from "./names.js";
-import { READERS } from "./readers.js";
 import { runScriptFile, SHELLS, shell, source } from "./shells.js";
+import { WINDOWS_SHELLS } from "./windows-shells.js";
 import { WRAPPER_PROGRAMS } from "./wrappers.js";
 import { parallel, xargs } from "./xargs.js";
 
@@ -33,7 +33,7 @@ const RUNNERS = new Map<string, Program>(
     ...DIRECTORY_BUILTINS,
     ...DECLARATION_BUILTINS,
     ...FLOW_BUILTINS,
-    ...READERS,
+    ...INPUT_BUILTINS,
     ...WINDOWS_SHELLS,
     ...WRAPPER_PROGRAMS,
   }),

@@ -1,9 +1,11 @@
 // The simple uses of the programs with which a command picks folders from a list, or turns a list into code.
+
 import { toRegExp } from "../expand/regexes.js";
+import { setOf } from "../model/lookup.js";
 import { hasAny, type Options, parseOptions } from "../model/options.js";
 import type { Program } from "../model/scope.js";
 import { ended } from "../model/state.js";
-import { decodeEscapes, isExact, linesOf, setOf, UNKNOWN } from "../model/text.js";
+import { decodeEscapes, isExact, linesOf, UNKNOWN } from "../model/text.js";
 import { runUnmodelled } from "./opaque.js";
 import { inputOf } from "./printers.js";
 

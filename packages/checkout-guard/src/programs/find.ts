@@ -70,7 +70,7 @@ async function follow(search: Search, cwd: string, disk: Disk): Promise<string[]
   const queue = search.starts.map((path) => ({ path, depth: 0 }));
   for (const { path, depth } of queue) {
     if (
-      queue.length > (disk.wary ? MAX_VISITS_FOR_WRITES : MAX_VISITS) ||
+      queue.length > (disk.forWrites ? MAX_VISITS_FOR_WRITES : MAX_VISITS) ||
       joinPath(cwd, path).includes(UNKNOWN)
     )
       return undefined;
@@ -82,7 +82,8 @@ async function follow(search: Search, cwd: string, disk: Disk): Promise<string[]
     });
     if (passes && kind !== "absent" && depth >= search.minDepth) found.push(path);
     // Nothing in a git folder is a checkout, though it can be written to.
-    if (kind !== "folder" || depth >= search.maxDepth || (basename(path) === ".git" && !disk.wary)) continue;
+    if (kind !== "folder" || depth >= search.maxDepth || (basename(path) === ".git" && !disk.forWrites))
+      continue;
     for (const name of await disk.list(joinPath(cwd, path)))
       queue.push({ path: joinPath(path, name), depth: depth + 1 });
   }

@@ -4,7 +4,6 @@ import { asksForHelp } from "../git/verbs.js";
 import { hasAny, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { endedSomehow, type State } from "../model/state.js";
-
 import { inSubshell } from "../shell/scripts.js";
 
 const SYNTAX = "R|repo= b|branch= t|subject= n|name= u= body= base= d|delete-branch c|checkout";

@@ -1,6 +1,10 @@
 import { basename } from "node:path/posix";
 import { IGNORES_CASE, isWithin } from "../disk/paths.js";
 
+/** Tools that a project has installed, and the shims of the package managers on Windows. */
+const INSTALLED_IN_PROJECT =
+  /(^|\/)((node_modules\/\.bin|\.?v?env\/(bin|Scripts)|vendor\/bin)\/[^/]+|(npm|npx|pnpm|yarn)\.cmd)$/;
+
 /** The name by which we know a program: `git` for `/usr/bin/git`, and for `git.exe`, which WSL runs too. */
 export function programName(path: string): string {
   const name = basename(path);
@@ -21,11 +25,6 @@ export function isLauncher(path: string): boolean {
 
 /** Whether a program is a file of the project's: `./scripts/test` and `test.bat` are not the `test` that we know. */
 export function isProjectsOwn(path: string, start: string): boolean {
-  if (
-    /(^|\/)((node_modules\/\.bin|\.?v?env\/(bin|Scripts)|vendor\/bin)\/[^/]+|(npm|npx|pnpm|yarn)\.cmd)$/.test(
-      path,
-    )
-  )
-    return false;
+  if (INSTALLED_IN_PROJECT.test(path)) return false;
   return /\.(bat|cmd)$/i.test(path) || (path.includes("/") && !isInstalled(path, start));
 }

@@ -1,6 +1,6 @@
+import { setOf } from "../model/lookup.js";
 import type { Scope } from "../model/scope.js";
 import { endedSomehow, type State } from "../model/state.js";
-import { setOf } from "../model/text.js";
 import { READ_ONLY } from "../writes/readers.js";
 
 /** Beside the readers, these make no file or folder either, in their usual use. */

@@ -1,11 +1,12 @@
 import { dirname } from "node:path/posix";
 import type { Disk } from "../disk/disk.js";
 import { joinPath } from "../disk/paths.js";
+import { rowOf, setOf } from "../model/lookup.js";
 import { advance } from "../model/merge.js";
-import { hasAny, parseOptions } from "../model/options.js";
+import { hasAny, type Options, parseOptions } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
-import { quote, setOf } from "../model/text.js";
+import { quote } from "../model/text.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
 import { asksToFix, isChecker, isCheckingTask } from "../writes/checks.js";
 import { widen } from "../writes/targets.js";
@@ -45,7 +46,8 @@ async function packageAt(folder: string, disk: Disk): Promise<Package | undefine
 function scriptIn(manager: string, [first = "", ...rest]: readonly string[]): string[] | undefined {
   if (RUN.has(first)) return rest.length > 0 ? rest : undefined;
   if (manager === "bun" && (first === "test" || first === "build")) return undefined;
-  if (Object.hasOwn(SHORTHANDS, first)) return [SHORTHANDS[first] ?? first, ...rest];
+  const shorthand = rowOf(SHORTHANDS, first);
+  if (shorthand) return [shorthand, ...rest];
   return manager === "npm" || first === "" || OWN_COMMANDS.has(first) ? undefined : [first, ...rest];
 }
 
@@ -65,20 +67,27 @@ async function runScript(
   }
 }
 
+/** A package manager's own options, its first operand, and the script that it is to run with that one's arguments. */
+function parseCall(
+  manager: string,
+  args: readonly string[],
+): { options: Options; verb: string; script?: string[] } {
+  const isNpm = manager === "npm";
+  // To pnpm, -w means the workspace's root.
+  const syntax = isNpm ? SYNTAX.replace("workspace=", "w|workspace=") : SYNTAX;
+  // npm keeps for itself every option before `--`. The others pass on all that follows the script's name.
+  const options = parseOptions(args, syntax, !isNpm);
+  const [verb = "", ...rest] = options.operands;
+  const afterRun = !isNpm && RUN.has(verb) ? parseOptions(rest, syntax, true) : undefined;
+  for (const [name, value] of afterRun?.given ?? []) options.given.set(name, value);
+  const script = scriptIn(manager, [verb, ...(afterRun?.operands ?? rest)]);
+  return { options, verb, script: script?.filter((word) => word !== "--") };
+}
+
 /** `npm run` and its like, which run a script of `package.json`. Whatever else they do is left to `otherwise`. */
 export function packageManager(manager: string, otherwise: Program): Program {
-  // To pnpm, -w means the workspace's root.
-  const syntax = manager === "npm" ? SYNTAX.replace("workspace=", "w|workspace=") : SYNTAX;
   return async (args, state, scope) => {
-    const leading = parseOptions(args, syntax, true);
-    // npm keeps for itself every option before `--`. The others pass on all that follows the script's name.
-    const options = manager === "npm" ? parseOptions(args, syntax) : leading;
-    const [verb = "", ...rest] = options.operands;
-    const afterRun = manager !== "npm" && RUN.has(verb) ? parseOptions(rest, syntax, true) : undefined;
-    for (const [name, value] of afterRun?.given ?? []) options.given.set(name, value);
-    const script = scriptIn(manager, [verb, ...(afterRun?.operands ?? rest)])?.filter(
-      (word) => word !== "--",
-    );
+    const { options, verb, script } = parseCall(manager, args);
     const [name = ""] = script ?? [];
     if (!script || /^(exec|dlx|x)$/.test(verb) || hasAny(options, "help"))
       return otherwise(args, state, scope);

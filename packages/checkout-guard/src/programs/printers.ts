@@ -132,7 +132,11 @@ function cutPath(cut: (operands: string[]) => string[]): Program {
 }
 
 const printenv: Program = ([name = UNKNOWN], state) =>
-  ended(state, "either", isExact(name) && !state.clouded ? `${exportedValue(state, name) ?? ""}\n` : UNKNOWN);
+  ended(
+    state,
+    "either",
+    isExact(name) && !state.ranUnreadCode ? `${exportedValue(state, name) ?? ""}\n` : UNKNOWN,
+  );
 
 const fresh: Program = (_, state) => printLines(state, [FRESH]);
 

@@ -1,7 +1,10 @@
 import { basename } from "node:path/posix";
+import { readingOfScript } from "../dialects/readings.js";
+import { ON_WINDOWS } from "../disk/paths.js";
+import { setOf } from "../model/lookup.js";
 import type { Program, Scope } from "../model/scope.js";
 import { endedSomehow, type State } from "../model/state.js";
-import { setOf, UNKNOWN } from "../model/text.js";
+import { UNKNOWN } from "../model/text.js";
 import { assign, restore, variableOf } from "../model/variables.js";
 import { contentOf } from "../shell/redirects.js";
 import { inNewShell, walkText } from "../shell/scripts.js";
@@ -13,7 +16,7 @@ export const SHELLS = setOf("sh bash dash ash zsh ksh mksh");
 
 /** A script's text, if there is any that we can read. */
 async function loadScript(path: string, state: State, scope: Scope): Promise<string | undefined> {
-  const text = await contentOf(path, state, scope);
+  const text = readingOfScript(await contentOf(path, state, scope), ON_WINDOWS);
   if (text === UNKNOWN || text.includes("\0")) return undefined;
   scope.trail.addSource(text);
   return text;
@@ -56,7 +59,7 @@ export const shell: Program = async (args, state, scope) => {
 /** `source`, which runs a file in the current shell. */
 export const source: Program = async ([path = "", ...args], state, scope) => {
   const text = await loadScript(path, state, scope);
-  if (text === undefined) return runUnread(args, { ...state, clouded: true }, scope);
+  if (text === undefined) return runUnread(args, { ...state, ranUnreadCode: true }, scope);
   const entry = assign(state, "BASH_SOURCE", [path]);
   const outcomes = await walkText(
     text,

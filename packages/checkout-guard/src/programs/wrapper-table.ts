@@ -37,6 +37,7 @@ const EXEC: Wrapper = {
 const LAUNCHER: Wrapper = { syntax: "c|call|command= p|package=", writes: "check" };
 const COVERAGE: Wrapper = { syntax: "r|reporter= o|reports-dir=", writes: "check" };
 
+/** The programs that run another, by name. */
 export const WRAPPERS: Record<string, Wrapper> = {
   env: { syntax: "i|ignore-environment u|unset= C|chdir= a|argv0= P=", prepare: splitStrings },
   sudo: {

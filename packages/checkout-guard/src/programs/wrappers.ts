@@ -1,8 +1,8 @@
 import { joinPath } from "../disk/paths.js";
+import { setOf } from "../model/lookup.js";
 import { hasAny, type Options, parseOptions, splitAssignment, valuesGiven } from "../model/options.js";
 import type { Program, Scope } from "../model/scope.js";
 import { endedSomehow, type State } from "../model/state.js";
-import { setOf } from "../model/text.js";
 import { assign } from "../model/variables.js";
 import { inChild, inNewShell } from "../shell/scripts.js";
 import { noteWrites } from "../writes/targets.js";

@@ -1,6 +1,6 @@
+import { setOf } from "../model/lookup.js";
 import type { State } from "../model/state.js";
 import { lookUp } from "../model/table.js";
-import { setOf } from "../model/text.js";
 import { restore, variableOf } from "../model/variables.js";
 
 const DECLARATIONS = setOf("export readonly declare typeset");

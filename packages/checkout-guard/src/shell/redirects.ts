@@ -43,6 +43,45 @@ async function noteRedirect(
   return path;
 }
 
+/** What a command's redirections come to. */
+interface Streams {
+  stdin?: string;
+  /** Where standard output goes instead. Without a `file`, it is discarded. */
+  output?: { file: string | undefined; append: boolean };
+  /** The files that are opened for writing, on any descriptor. */
+  opened: string[];
+}
+
+async function openStreams(redirects: readonly Syntax.Redirection[], expander: Expander): Promise<Streams> {
+  const { state: start, scope } = expander;
+  const streams: Streams = { opened: [] };
+  for (const redirect of redirects) {
+    const { operator, descriptor } = redirect;
+    const target =
+      redirect.type === "HereDoc"
+        ? await hereDocument(redirect, expander)
+        : await expander.text(redirect.target);
+    const opened =
+      scope.writes && redirect.type === "Redirect" && (await noteRedirect(redirect, target, start, scope));
+    if (opened) streams.opened.push(opened);
+    const reads = operator.startsWith("<");
+    const standard =
+      !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === (reads ? 0 : 1));
+    if (!standard) continue;
+    if (redirect.type === "HereDoc") streams.stdin = target;
+    else if (redirect.type === "HereString") streams.stdin = `${target}\n`;
+    else if (reads) streams.stdin = operator === "<&" ? UNKNOWN : await contentOf(target, start, scope);
+    else {
+      const discarded = operator === ">&" || /^\/dev\/(null|std...|tty)$/.test(target);
+      streams.output = {
+        file: discarded ? undefined : joinPath(start.cwd, target),
+        append: operator.endsWith(">>"),
+      };
+    }
+  }
+  return streams;
+}
+
 /** Runs `body` with its input and output redirected, and notes what it writes: that file may be run next. */
 export async function withRedirects(
   redirects: readonly Syntax.Redirection[],
@@ -51,40 +90,18 @@ export async function withRedirects(
   body: (state: State) => Promise<State[]>,
 ): Promise<State[]> {
   const expander = new Expander(start, scope);
-  let stdin: string | undefined;
-  let output: { file: string | undefined; append: boolean } | undefined;
-  const opened: (string | undefined)[] = [];
+  const { stdin, output, opened } = await openStreams(redirects, expander);
   const run = async (state: State): Promise<State[]> => {
     const outcomes = await body(state);
     // These files fill for as long as the program runs.
-    for (const path of opened) if (path && scope.trail.delayed) scope.writes?.late.add(path);
+    if (scope.trail.delayed) for (const path of opened) scope.writes?.late.add(path);
     return outcomes;
   };
-  for (const redirect of redirects) {
-    const { operator, descriptor } = redirect;
-    const target =
-      redirect.type === "HereDoc"
-        ? await hereDocument(redirect, expander)
-        : await expander.text(redirect.target);
-    if (scope.writes && redirect.type === "Redirect")
-      opened.push(await noteRedirect(redirect, target, start, scope));
-    const reads = operator.startsWith("<");
-    const standard =
-      !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === (reads ? 0 : 1));
-    if (!standard) continue;
-    if (redirect.type === "HereDoc") stdin = target;
-    else if (redirect.type === "HereString") stdin = `${target}\n`;
-    else if (reads) stdin = operator === "<&" ? UNKNOWN : await contentOf(target, start, scope);
-    else {
-      const discarded = operator === ">&" || /^\/dev\/(null|std...|tty)$/.test(target);
-      output = { file: discarded ? undefined : joinPath(start.cwd, target), append: operator.endsWith(">>") };
-    }
-  }
   if (stdin === undefined && !output) return run(expander.state);
 
   const stdout = output ? output.file && "" : start.stdout;
   const outcomes = await run({ ...expander.state, stdin: stdin ?? start.stdin, stdout });
-  if (output?.file && !scope.trail.settled) {
+  if (output?.file && !scope.trail.answered) {
     scope.disk.write(output.file, agreed(outcomes.map((state) => state.stdout ?? "")), output.append);
   }
   return outcomes.map((state) => ({

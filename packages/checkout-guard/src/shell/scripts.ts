@@ -52,7 +52,7 @@ export async function walkText(text: string, state: State, scope: Scope): Promis
     const reason = "it runs shell code that another program writes";
     await scope.report({ kind: "unreadable", reason, text: await hintsAtCode(scope), cwd: state.cwd });
     scope.disk.uncertain = true;
-    return endedSomehow({ ...state, clouded: true });
+    return endedSomehow({ ...state, ranUnreadCode: true });
   }
   const script = scope.depth < MAX_DEPTH && !startsTooDeep(text) ? parseScript(text) : undefined;
   return walkScript(script, text, state, { ...scope, depth: scope.depth + 1 });

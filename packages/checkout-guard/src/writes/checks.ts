@@ -1,8 +1,8 @@
 import { basename } from "node:path/posix";
+import { each } from "../model/lookup.js";
 import type { State } from "../model/state.js";
 import { namesIn } from "../model/table.js";
 import { UNKNOWN } from "../model/text.js";
-import { each } from "./rule.js";
 
 /** When a program is a check: it tests, checks types, lints or builds, and leaves the sources as they are. */
 interface Check {

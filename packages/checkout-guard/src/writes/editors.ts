@@ -1,5 +1,6 @@
+import { each } from "../model/lookup.js";
 import { hasAny, type Options, parseOptions, valuesGiven } from "../model/options.js";
-import { ANYTHING, each, NOTHING, type Rule, type Writes } from "./rule.js";
+import { ANYTHING, NOTHING, type Rule, type Writes } from "./rule.js";
 import { awkOnlyFilters, perlOnlyFilters, sedOnlyFilters } from "./scripts.js";
 
 /** An edit in place replaces a link or writes through it, as the program and its options have it. */

@@ -1,8 +1,9 @@
 import { dirname } from "node:path/posix";
 import { joinPath } from "../disk/paths.js";
+import { each } from "../model/lookup.js";
 import { hasAny, type Options } from "../model/options.js";
 import { destinations } from "../programs/files.js";
-import { ANYTHING, each, type Rule, type Run } from "./rule.js";
+import { ANYTHING, type Rule, type Run } from "./rule.js";
 
 const TRANSFER = "t|target-directory= T|no-target-directory S|suffix= b|backup?";
 const ELSEWHERE = "suffix backup parents";

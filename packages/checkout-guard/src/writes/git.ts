@@ -3,6 +3,7 @@ import { isSame, joinPath } from "../disk/paths.js";
 import { type GitCall, pathVariable } from "../git/call.js";
 import { outputOf } from "../git/outputs.js";
 import { asksForHelp, rewriteOptions } from "../git/verbs.js";
+import { each, rowOf } from "../model/lookup.js";
 import { hasAny, type Options, parseOptions } from "../model/options.js";
 import type { Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
@@ -12,7 +13,7 @@ import { exportedValue } from "../model/variables.js";
 import { parseWords } from "../shell/parse.js";
 import { contentOf } from "../shell/redirects.js";
 import { filesOfPatch } from "./patches.js";
-import { ANYTHING, CHECK, each, NOTHING, type Writes } from "./rule.js";
+import { ANYTHING, CHECK, NOTHING, type Writes } from "./rule.js";
 
 /** What a verb touches: nothing, the refs and settings in the git folder, or (for all others) anything. */
 type Reach = "nothing" | "git folder" | "anything";
@@ -143,7 +144,7 @@ export async function gitWrites(call: GitCall, scope: Scope): Promise<Writes> {
   if (verb === "apply") return applied(call, scope);
   // Its hook usually runs the tests.
   if (verb === "push") return CHECK;
-  const known = Object.hasOwn(VERBS, verb) ? VERBS[verb] : undefined;
+  const known = rowOf(VERBS, verb);
   const reach = known?.reach(parseOptions(args, known.syntax ?? "")) ?? "anything";
   if (reach === "anything") return { ...ANYTHING, entries: await namedFiles(call, scope) };
   if (reach === "nothing") return { contents: [outputOf(verb, args) ?? outputOf("diff", args)] };

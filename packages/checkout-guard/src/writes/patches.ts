@@ -1,8 +1,9 @@
 import { basename } from "node:path/posix";
+import { each } from "../model/lookup.js";
 import { hasAny } from "../model/options.js";
 import { isExact } from "../model/text.js";
 import { contentOf } from "../shell/redirects.js";
-import { ANYTHING, each, NOTHING, type Rule } from "./rule.js";
+import { ANYTHING, NOTHING, type Rule } from "./rule.js";
 
 /** The files that a unified diff changes, less `strip` folders of each name. Undefined if its headers are not plain. */
 export function filesOfPatch(patch: string, strip: number | undefined): string[] | undefined {

@@ -1,4 +1,5 @@
 import { joinPath } from "../disk/paths.js";
+import { rowOf } from "../model/lookup.js";
 import { hasAny, parseOptions } from "../model/options.js";
 import type { Scope } from "../model/scope.js";
 import type { State } from "../model/state.js";
@@ -49,7 +50,7 @@ async function writesOf(name: string, own: boolean, run: Run): Promise<Writes> {
   const { args, state } = run;
   if (!own) {
     if (READ_ONLY.has(name) || asksAboutItself(name, args)) return NOTHING;
-    const queries = Object.hasOwn(QUERIES, name) ? QUERIES[name] : undefined;
+    const queries = rowOf(QUERIES, name);
     if (queries && startsWithOneOf(parseOptions(args, ""), queries) && !asksToFix(args, state))
       return NOTHING;
   }

@@ -1,6 +1,6 @@
+import { each, setOf } from "../model/lookup.js";
 import { hasAny, type Options, valuesGiven } from "../model/options.js";
-import { setOf } from "../model/text.js";
-import { ANYTHING, each, NOTHING, type Rule } from "./rule.js";
+import { ANYTHING, NOTHING, type Rule } from "./rule.js";
 
 /** Programs that write no file and run no other program, whatever their arguments. */
 export const READ_ONLY =

@@ -28,16 +28,7 @@ export interface Rule {
   writes(options: Options, run: Run): Writes | Promise<Writes>;
 }
 
+/** The three answers that name no path. */
 export const NOTHING: Writes = {};
 export const CHECK: Writes = { kind: "check" };
 export const ANYTHING: Writes = { kind: "anything" };
-
-/** The same rule under each of several names. */
-export function each<Value>(names: string, value: Value): Record<string, Value> {
-  return Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, value]),
-  );
-}

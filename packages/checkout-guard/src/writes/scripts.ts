@@ -20,6 +20,7 @@ const SED_PIECES = [
 
 const MAX_SCRIPT = 16 * 1024;
 
+/** Whether a script of sed writes no file and runs no command. */
 export function sedOnlyFilters(script: string): boolean {
   if (script.length > MAX_SCRIPT) return false;
   for (let at = 0; at < script.length; ) {
@@ -35,6 +36,7 @@ export function sedOnlyFilters(script: string): boolean {
 
 const AWK_LITERALS = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[~(,!&|;{}\n])[ \t]{0,8})\/(?:\\.|[^/\\\n])+\//g;
 
+/** Whether a script of awk has no redirection, pipe or `system`. */
 export function awkOnlyFilters(script: string): boolean {
   if (script.length > MAX_SCRIPT) return false;
   const code = script.replace(AWK_LITERALS, "x").replaceAll("||", "&&");
@@ -50,6 +52,7 @@ const PERL_MATCH = /(?<=(?:^|if|unless|[~(;!]|\.\.|&&|\|\|)\s{0,8})\/(?:\\.|[^/\
 const PERL_WORDS =
   /^(print|printf|say|if|unless|and|or|not|next|last|chomp|eq|ne|lc|uc|length|BEGIN|END|undef)$/;
 
+/** Whether a script of perl only matches, substitutes and prints. */
 export function perlOnlyFilters(script: string): boolean {
   // These run code from inside a pattern or a string, or change which files are opened.
   if (script.length > MAX_SCRIPT || /@\{|\$\{\s*\\|\(\?\??\{|ARGV|\$\{?\^/.test(script)) return false;

@@ -52,4 +52,4 @@ const mapfile: Program = (args, state, { trail, writes }) => {
 };
 
 /** The builtins that turn input into variables. */
-export const READERS: Record<string, Program> = { read, mapfile, readarray: mapfile };
+export const INPUT_BUILTINS: Record<string, Program> = { read, mapfile, readarray: mapfile };

@@ -1,8 +1,9 @@
 import { checkoutAt } from "../disk/checkouts.js";
 import { joinPath } from "../disk/paths.js";
+import { setOf } from "../model/lookup.js";
 import { hasAny, type Options, valuesGiven } from "../model/options.js";
 import type { Action, Scope } from "../model/scope.js";
-import { quote, setOf, UNKNOWN } from "../model/text.js";
+import { quote, UNKNOWN } from "../model/text.js";
 import { inNewShell } from "../shell/scripts.js";
 import { type GitCall, workTreeOf } from "./call.js";
 import { borrowedIndex } from "./index-file.js";
@@ -38,7 +39,7 @@ async function actionOf(
 }
 
 /** Reports the files that one of git's own verbs would change, also through commands that it is told to run. */
-export async function reportEffects(call: GitCall, scope: Scope): Promise<void> {
+export async function reportRewrites(call: GitCall, scope: Scope): Promise<void> {
   const { verb, args, state } = call;
   const output = outputOf(verb, args);
   if (output)
@@ -47,7 +48,7 @@ export async function reportEffects(call: GitCall, scope: Scope): Promise<void> 
   const action = options && (await actionOf(call, options, scope));
   if (action) await scope.report(action);
   // Outside a repository, a patch may name any file below the current folder.
-  if (verb === "apply" && action?.kind === "rewrite" && !scope.trail.settled) {
+  if (verb === "apply" && action?.kind === "rewrite" && !scope.trail.answered) {
     if (!(await checkoutAt(scope.disk, action.path)))
       await scope.report({ ...action, path: `${action.path}/${UNKNOWN}` });
   }
