@@ -19,6 +19,7 @@ export const LIFE_MS = 400_000;
 /** The life limit of a machine's set-up, which may have to install and compile. */
 export const SET_UP_MS = 3_000_000;
 
+// Bundled CommonJS dependencies call `require`.
 const BANNER = 'import { createRequire as __r } from "node:module"; const require = __r(import.meta.url);';
 const ours = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 

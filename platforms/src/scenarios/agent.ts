@@ -32,6 +32,7 @@ async function assertPrints(command: string, expected: string): Promise<void> {
   assert.equal(told.split("\n")[0], expected, told);
 }
 
+/** For every system: minimal-agent and its shell. */
 export const agent: Scenarios = {
   "quotes reach the shell": () => assertPrints(`printf %s "a \\"b\\" 'c'"`, `a "b" 'c'`),
   "two backslashes reach the shell": () => assertPrints("printf %s 'a\\\\b'", "a\\\\b"),

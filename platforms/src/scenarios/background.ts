@@ -27,6 +27,7 @@ export async function runAndApply(
   }
 }
 
+/** For every system: background runs. */
 export const background: Scenarios = {
   async "a run is applied beside the person's edit, and leaves no worktree"() {
     const repo = checkout();

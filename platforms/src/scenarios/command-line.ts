@@ -4,10 +4,12 @@ import { checkout, HANDRAIL, node, type Scenarios } from "./scene.js";
 
 const WRITE = ["--", "node", "-e", "fs.writeFileSync('b.txt', 'agent')"];
 
+/** Runs the `handrail` command, asserts that it succeeds, and returns what it printed. */
 export function handrail(cwd: string, ...args: string[]): Promise<string> {
   return node([HANDRAIL, ...args], { cwd });
 }
 
+/** For every system: the `handrail` command. */
 export const commandLine: Scenarios = {
   async "check blocks at the root and in a subfolder"() {
     const repo = checkout();

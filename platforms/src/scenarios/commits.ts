@@ -9,6 +9,7 @@ import { assertStatus, checkout, committedPaths, guardOf, type Scenarios } from 
 
 const crlf = (...lines: unknown[]): string => lines.map((line) => `${line}\r\n`).join("");
 
+/** For every system: steps, commits and undo. */
 export const commits: Scenarios = {
   async "a file with CRLF that both edited gives the agent's line"() {
     const repo = checkout();

@@ -14,6 +14,7 @@ const script = (code: string): string[] => [
   `import fs from "node:fs"; import { acquireLock, withLock } from "${PACKAGES}"; ${code}`,
 ];
 
+/** For every system: locks, atomic writes and sessions. */
 export const files: Scenarios = {
   async "a replaced file leaves no litter"() {
     const dir = folder();

@@ -34,6 +34,7 @@ async function assertNoCommitDuring(stop: (repo: Repo) => void): Promise<void> {
 // commitlint --edit reads this file, and not the one that its hook is given.
 const COMMITLINT = 'read -r subject < .git/COMMIT_EDITMSG; [ "$subject" != bad ]';
 
+/** For every system: git's hooks, cherry-picks and stash. */
 export const gitFeatures: Scenarios = {
   async "a hook that agrees lets the commit in"() {
     assertStatus(await commitWithHook("pre-commit", "exit 0"), "committed");

@@ -29,6 +29,7 @@ export const GROUPS = {
   wineListings,
 };
 
+/** The name of a group of scenarios. */
 export type Group = keyof typeof GROUPS;
 
 /** The groups that hold on every system. */

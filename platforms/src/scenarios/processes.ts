@@ -32,6 +32,7 @@ export async function endDaemon(how: "exited" | "aborted"): Promise<RunResult["c
   return result.cleanup;
 }
 
+/** For every system: starting and ending children. */
 export const processes: Scenarios = {
   async "a shell command gives its exit code and output"() {
     const { exitCode, stdout } = await runShell("echo hi&& exit 3");

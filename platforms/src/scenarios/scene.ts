@@ -10,9 +10,11 @@ import { type Files, onCleanUp, Repo, TEMP_ROOT } from "@handrail/testkit";
 /** Things that must hold, by name. Each throws if it does not. */
 export type Scenarios = Record<string, () => Promise<void>>;
 
+/** The machine's own Node. */
 export const NODE: string = process.execPath;
 /** The address from which a script can import the packages. */
 export const PACKAGES: string = new URL("packages.mjs", import.meta.url).href;
+/** The two apps, as they are staged beside the scenarios. */
 export const HANDRAIL: string = fileURLToPath(new URL("apps/cli/bin/handrail.js", import.meta.url));
 export const AGENT: string = fileURLToPath(
   new URL("apps/minimal-agent/bin/minimal-agent.js", import.meta.url),
@@ -33,6 +35,7 @@ export function checkout(files: Files = { "README.md": "hi\n", "src/a.txt": "1\n
   return repo;
 }
 
+/** An agent's guard for a repository. */
 export function guardOf(repo: Repo): GitCommitGuard {
   return new GitCommitGuard(repo.dir, { id: "agent" });
 }
