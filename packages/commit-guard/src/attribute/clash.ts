@@ -14,10 +14,10 @@ export interface Clash {
 }
 
 /** Each stretch of contested lines, with the removed lines that it stands for and those that it overwrote. */
-export function groupsOf(run: Line[], contested: Set<Line>): Line[][] {
+export function groupsOf(stretch: Line[], contested: Set<Line>): Line[][] {
   const groups: Line[][] = [];
   let [group, waiting]: [Line[] | undefined, Line[]] = [undefined, []];
-  for (const line of run) {
+  for (const line of stretch) {
     if (contested.has(line)) {
       group ??= [];
       if (groups.at(-1) !== group) groups.push(group);

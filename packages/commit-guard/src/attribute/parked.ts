@@ -1,9 +1,10 @@
 import { diffLines, type Hunk, mergeLines } from "@handrail/worktree-merge";
 import { objectId } from "../checkout/objects.js";
+import { gistsOf, roughGist } from "./layout/gist.js";
+import { isSameButLayout } from "./layout/pieces.js";
+import { applyHunks } from "./weave/align.js";
 import { type Content, endsOpen, isText, joinLines, linesOf } from "./weave/content.js";
-import { gistsOf, roughGist } from "./weave/gist.js";
-import { isSameButLayout } from "./weave/layout.js";
-import { hasWords } from "./weave/line.js";
+import { depthOf, hasWords } from "./weave/line.js";
 
 /** A shorter text turns up inside another by chance. */
 const MIN_GIST_LENGTH = 4;
@@ -48,6 +49,12 @@ function saysAll(path: string, said: string, lines: string[]): boolean {
   return gistsOf(path, lines).every((gist) => said.includes(gist));
 }
 
+/** Two statements can share an argument, or a line of their bodies, but not most lines or an outermost one. */
+function isMoreThanChance(shared: string[], all: string[]): boolean {
+  const top = all.reduce((least, text) => Math.min(least, depthOf(text)), Number.POSITIVE_INFINITY);
+  return shared.length * 2 > all.length || shared.some((text) => depthOf(text) === top);
+}
+
 function fetchedText(
   { path, disk, base, applied }: Fetching,
   parked: Content,
@@ -74,11 +81,13 @@ function fetchedText(
     // Nor has anything arrived where the lines stood before, and all that stood there still does.
     const stood = old.slice(start, end);
     const isOld = stood.length > 0 && saysAll(path, gistsOf(path, stood).join(""), lines);
-    if (!applied && isOld && isKept(stood)) return false;
     const near = made.filter((hunk) => hunk.start <= end && hunk.end >= start);
+    const isStashedLayout = applied && lines.every((text) => near.some((hunk) => hunk.lines.includes(text)));
+    if (isOld && isKept(stood) && !isStashedLayout) return false;
     const fresh = lines.filter((text) => hasWords({ text }) && (merged || !committed.has(text)));
     const telling = fresh.length > 0 || !merged ? fresh : lines;
-    if (telling.length > 0) return telling.some((text) => near.some((hunk) => holds(hunk.lines, text)));
+    const held = telling.filter((text) => near.some((hunk) => holds(hunk.lines, text)));
+    if (telling.length > 0) return applied ? held.length > 0 : isMoreThanChance(held, telling);
     return (
       merged !== null &&
       near.some((hunk) => hunk.start <= start && hunk.end >= end && (applied || hunk.lines.length === 0))
@@ -90,11 +99,7 @@ function fetchedText(
     (!applied && arrived.every(({ lines }) => lines.length === 0) && parked.id !== next.id)
   )
     return undefined;
-  const pieces = arrived.flatMap(({ start, lines }, at) => [
-    old.slice(arrived[at - 1]?.end ?? 0, start),
-    lines,
-  ]);
   const isOpen = endsOpen(endsOpen(parked) === endsOpen(next) ? next : disk);
-  const bytes = joinLines([...pieces, old.slice(arrived.at(-1)?.end)].flat(), isOpen);
+  const bytes = joinLines(applyHunks(old, arrived), isOpen);
   return { ...whole, bytes, id: objectId(bytes, next.id) };
 }

@@ -1,13 +1,16 @@
 import { versionOf } from "../log/version.js";
 import { reassign } from "./assign.js";
 import { type Author, isStep, PERSON } from "./author.js";
-import { grewFrom } from "./killed-undo.js";
 import { findFetched } from "./parked.js";
-import { takeBack } from "./take-back.js";
-import type { Change, FileEvent, FileLog, Named } from "./timeline/events.js";
+import type { Change, FileEvent, FileLog, Named, Parked } from "./timeline/events.js";
+import { grewFrom } from "./undo/killed.js";
+import { takeBack } from "./undo/take-back.js";
 import { type Content, isText, linesOf, sameContent } from "./weave/content.js";
+import { write } from "./weave/disk.js";
+import { moveHead } from "./weave/head.js";
 import { differs, hasWords } from "./weave/line.js";
-import { cleanWeave, moveHead, returnTo, type Weave, write } from "./weave/weave.js";
+import { returnTo, unstash } from "./weave/past.js";
+import { cleanWeave, type Weave } from "./weave/weave.js";
 
 /** Where contents come from. `tracked` is the file as git knew it then, which decides what the disk cannot. */
 export type Load = (version: Named, tracked?: Content | null) => Promise<Content | null>;
@@ -34,7 +37,7 @@ export async function replay(file: FileLog, load: Load, witness?: Witness): Prom
     const tracked = inHead && { ...inHead, mode: onDisk?.mode ?? inHead.mode };
     if (event.type === "assign") reassign(weave, event.entry, event.from);
     else if (event.type === "revert") {
-      if (event.seen && !grewFrom(await load(event.disk), onDisk, await load(event.seen))) continue;
+      if (event.seen && !grewFrom(path, await load(event.disk), onDisk, await load(event.seen))) continue;
       const { entry, authors } = event.undo;
       takeBack(weave, paths, { ...entry, authors });
       write(weave, await load(event.disk, tracked), authors.at(-1) ?? PERSON);
@@ -44,8 +47,8 @@ export async function replay(file: FileLog, load: Load, witness?: Witness): Prom
       const isPruned =
         event.disk?.kind === "stored" && !next?.bytes && isPersons(event) && isPersons(events[index + 1]);
       await play(weave, event, isPruned ? onDisk : next, load, witness);
-      await commitEarly(weave, events, index, load);
     }
+    await commitEarly(weave, events, index, load);
   }
   return weave ?? cleanWeave(path, null);
 }
@@ -66,24 +69,7 @@ async function play(
   if (checkedOut && !keepsAnyDifference(weave, next)) write(weave, await load(checkedOut), author);
   if (head && !isOwnCommit) moveHead(weave, await load(head), person, next);
   if (merged) write(weave, await load(merged, weave.inHead), { ...person, kind: "nobody" });
-  for (const { base, object, applied, isStaged, isAgents } of parked) {
-    const [from, to] = [await load(versionOf(base)), await load(versionOf(object))];
-    for (const { content, isSure } of findFetched({
-      path: weave.path,
-      disk: weave.onDisk,
-      next,
-      base: from,
-      parked: to,
-      applied,
-    })) {
-      // A diff of the way back could cut the lines otherwise than that of the way out did.
-      if (!isStaged && isText(weave.onDisk)) returnTo(weave, content);
-      // Lines from the index stay there, so an undo may take them off the disk again.
-      if (isStaged) write(weave, content, author, { owner: person, unstashes: true });
-      else if (isAgents) write(weave, content, author, { unstashes: true });
-      else write(weave, content, isSure || !isStep(author) ? person : { ...author, kind: "unclaimed" });
-    }
-  }
+  for (const each of parked) await playFetch(weave, each, { author, person, next }, load);
   const old = weave.onDisk;
   write(weave, next, author);
   if (isStep(author) && !sameContent(old, next)) {
@@ -92,6 +78,27 @@ async function play(
   }
   if (head && isOwnCommit) moveHead(weave, await load(head), author);
   if (change.exposes && author.kind === "agent") weave.exposedBy = author;
+}
+
+/** Plays what a change fetched from the stash or the index, before whatever else it did. */
+async function playFetch(
+  weave: Weave,
+  { base, object, applied, isStaged, stasher }: Parked,
+  { author, person, next }: { author: Author; person: Author; next: Content | null },
+  load: Load,
+): Promise<void> {
+  const { path, onDisk: disk } = weave;
+  const [from, parked] = [await load(versionOf(base)), await load(versionOf(object))];
+  for (const { content, isSure } of findFetched({ path, disk, next, base: from, parked, applied })) {
+    if (!isStaged && isText(weave.onDisk) && isText(content)) {
+      const hasReturned = content.id === parked?.id && returnTo(weave, content);
+      if (stasher && !hasReturned) unstash(weave, stasher);
+    }
+    // Lines from the index stay there, so an undo may take them off the disk again.
+    if (isStaged) write(weave, content, author, { owner: person, unstashes: true });
+    else if (stasher?.author.kind === "agent") write(weave, content, author, { unstashes: true });
+    else write(weave, content, isSure || !isStep(author) ? person : { ...author, kind: "unclaimed" });
+  }
 }
 
 function keepsAnyDifference({ lines }: Weave, next: Content | null): boolean {

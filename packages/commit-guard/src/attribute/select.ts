@@ -2,7 +2,7 @@ import { digest } from "../checkout/checkout.js";
 import type { Chosen } from "../log/entry.js";
 import type { Author } from "./author.js";
 import { isText } from "./weave/content.js";
-import { differs, isGone, type Line, runsOf } from "./weave/line.js";
+import { differs, isGone, type Line, stretchesOf } from "./weave/line.js";
 import { ownerOf } from "./weave/owner.js";
 import { allLines, type Weave } from "./weave/weave.js";
 
@@ -28,7 +28,8 @@ export interface Part {
 function partsOf(weave: Weave, isTaken: (line: Line) => boolean): Part[] {
   const isWhole = weave.kind.some(isTaken) || !isText(weave.onDisk);
   const groups = isWhole ? [allLines(weave)] : [[...weave.name, ...weave.executable]];
-  for (const { start, end } of isWhole ? [] : runsOf(weave.lines)) groups.push(weave.lines.slice(start, end));
+  for (const { start, end } of isWhole ? [] : stretchesOf(weave.lines))
+    groups.push(weave.lines.slice(start, end));
   if (!isWhole && weave.openEnd.some(isTaken)) {
     const last = weave.lines.findLast((line) => !isGone(line));
     if (last && differs(last)) groups.at(-1)?.push(...weave.openEnd);

@@ -1,5 +1,6 @@
 import type { Author } from "./author.js";
 import { type Clash, describe, groupsOf } from "./clash.js";
+import { findLayoutAlone } from "./layout/pieces.js";
 import { isText } from "./weave/content.js";
 import {
   before,
@@ -8,9 +9,10 @@ import {
   isGone,
   type Line,
   type Removal,
-  runsOf,
   type Splice,
   type State,
+  stretchesOf,
+  textsOf,
 } from "./weave/line.js";
 import { overwrittenBy, ownerOf, stands } from "./weave/owner.js";
 import { allLines, FACET_NAMES, type Weave } from "./weave/weave.js";
@@ -32,18 +34,19 @@ export function separate(weave: Weave, isSelected: (owner: Author) => boolean): 
   const taken = new Set<Line>();
   const clashes: Clash[] = [];
   for (const facet of FACET_NAMES.filter((name) => name !== "name")) {
-    for (const { start, end } of runsOf(weave[facet])) {
-      const run = weave[facet].slice(start, end);
-      const contested = findContested(run, sidesOf);
-      const groups = contested.size > 0 ? groupsOf(run, contested) : [];
+    for (const { start, end } of stretchesOf(weave[facet])) {
+      const stretch = weave[facet].slice(start, end);
+      const contested = findContested(stretch, sidesOf);
+      const groups = contested.size > 0 ? groupsOf(stretch, contested) : [];
       for (const line of groups.flat()) contested.add(line);
-      for (const line of run)
+      for (const line of stretch)
         if (differs(line) && !contested.has(line) && sidesOf(line.state) === OURS) taken.add(line);
       const isLines = facet === "lines" && (!weave.onDisk || isText(weave.onDisk));
       for (const lines of groups)
         clashes.push(isLines ? describe(lines, isSelected) : { kind: "file", ours: [], theirs: [] });
     }
   }
+  if (clashes.length === 0) for (const line of findHalfLayouts(weave, taken)) taken.delete(line);
   const names = weave.name.filter(differs);
   // A new file goes in under the name that it has now, whoever gave it that.
   const takesName =
@@ -52,6 +55,30 @@ export function separate(weave: Weave, isSelected: (owner: Author) => boolean): 
   return clashes.some(({ lines }) => !lines)
     ? { taken: new Set(), clashes: clashes.filter(({ lines }) => !lines).slice(0, 1) }
     : { taken, clashes };
+}
+
+/**
+ * The lines of each committed text that is only laid out anew, and of which just some are taken. Whatever story led
+ * there, a commit of those would drop the text or double it.
+ */
+function findHalfLayouts({ path, lines }: Weave, taken: Set<Line>): Line[] {
+  const isMixed = (some: Line[]): boolean =>
+    some.some((line) => taken.has(line)) && some.some((line) => differs(line) && !taken.has(line));
+  return stretchesOf(lines).flatMap(({ start, end }) => {
+    const stretch = lines.slice(start, end);
+    if (!isMixed(stretch)) return [];
+    const [old, fresh] = [
+      stretch.filter(({ inHead }) => inHead),
+      stretch.filter(({ state }) => state.onDisk),
+    ];
+    return findLayoutAlone(path, textsOf(stretch, "head"), textsOf(stretch, "disk"))
+      .map((piece) => [
+        ...old.slice(piece.start, piece.end),
+        ...fresh.slice(piece.at, piece.at + piece.lines.length),
+      ])
+      .filter(isMixed)
+      .flat();
+  });
 }
 
 /** Makes the function that says which sides had a hand in a state. To replace a line takes on the hands that made it. */
@@ -88,15 +115,15 @@ function isRetaken({ author }: Splice, { state }: Removal): boolean {
   return overwrittenBy(earlier).some((each) => ownerOf(before(each.state)).kind === "person");
 }
 
-function findContested(run: Line[], sidesOf: (state: State) => number): Set<Line> {
-  const contested = new Set(run.filter((line) => differs(line) && sidesOf(line.state) === BOTH));
+function findContested(stretch: Line[], sidesOf: (state: State) => number): Set<Line> {
+  const contested = new Set(stretch.filter((line) => differs(line) && sidesOf(line.state) === BOTH));
   // To delete a replacement would leave its owner with a deletion that they never made.
-  for (const line of run.filter(isGone)) {
+  for (const line of stretch.filter(isGone)) {
     const [state, earlier] = [inEffect(line.state), before(inEffect(line.state))];
     const side = sidesOf(earlier);
     if (!earlier.onDisk || !earlier.by || line.committed || state.by?.born || side === sidesOf(state))
       continue;
-    const own = run.filter((each) => differs(each) && sidesOf(each.state) === side);
+    const own = stretch.filter((each) => differs(each) && sidesOf(each.state) === side);
     const removed = own.filter((each) => each.inHead && inEffect(each.state).by === earlier.by);
     if (removed.length > own.filter(({ inHead }) => !inHead).length)
       for (const each of removed) contested.add(each);

@@ -27,6 +27,8 @@ export interface Sighting {
   wasCheckedOut?: true;
   /** What stash entries hold for it, and a step may have brought back. */
   stashed?: Stashed[];
+  /** After a killed undo: what a new stash entry holds for it, which shows whether the undo had written it. */
+  stashedAs?: GitObject;
 }
 
 /** One file of a stash entry. */

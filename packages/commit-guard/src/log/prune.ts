@@ -77,6 +77,7 @@ function* neededVersions({ files }: Timeline, entries: Entry[]): Generator<Versi
       yield* stagings.map(({ from }) => versionOf(from));
       for (const change of changes) {
         if (change.disk) yield change.disk;
+        if (change.type === "revert" && change.seen) yield change.seen;
         if (change.type === "change") yield* change.parked?.map(({ object }) => versionOf(object)) ?? [];
       }
       continue;

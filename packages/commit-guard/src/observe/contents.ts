@@ -143,7 +143,7 @@ function versionsIn({ events, stagings }: FileLog): (Version | undefined)[] {
     ...stagings.flatMap(({ from, to }) => [versionOf(from), versionOf(to)]),
     ...events.flatMap((event) => {
       if (event.type === "assign") return [];
-      if (event.type !== "change") return event.type === "clean" ? event.version : event.disk;
+      if (event.type !== "change") return event.type === "clean" ? event.version : [event.disk, event.seen];
       const parked = event.parked?.flatMap(({ base, object }) => [versionOf(base), versionOf(object)]) ?? [];
       return [event.disk, event.head, event.checkedOut, event.merged, ...parked];
     }),

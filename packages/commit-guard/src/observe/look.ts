@@ -10,7 +10,7 @@ import { readFiles, type View } from "./files.js";
 import { findMatchedSince } from "./index-file.js";
 import { Reader } from "./reader.js";
 import { findLastHolder, readOwnCommits } from "./refs.js";
-import { noteStashed, readStashes } from "./stash.js";
+import { noteStashed, noteStashedSinceUndo, readStashes } from "./stash.js";
 
 /** Whether these paths can be watched without git. Only git can tell cheaply what in a folder or a large file is clean. */
 export async function areSmallFiles(log: Log, paths: string[]): Promise<boolean> {
@@ -49,6 +49,7 @@ export async function lookWithGit(log: Log, view: View, clock: number): Promise<
   );
   const isDirty = (path: string): boolean => found.has(path) && !found.get(path)?.isUnlisted;
   await noteStashed(log, rewritten, { stashes, isDirty });
+  await noteStashedSinceUndo(log, new Map(files), stashes);
   if (report.head !== null) await noteCheckouts(log, report.head, rewritten);
   // A step could drop a version that is only staged, and prune it in one go.
   await store.keepBlobs(

@@ -65,6 +65,23 @@ export async function noteStashed(
   await store.keepBlobs(kept);
 }
 
+/** Notes what the first entry since a killed undo holds for the undo's files, for the disk no longer tells how far it got. */
+export async function noteStashedSinceUndo(
+  { checkout, fold, store }: Log,
+  sightings: Map<string, Sighting>,
+  stashes: Stash[],
+): Promise<void> {
+  const first = stashes.findLast(({ sha }) => !fold.stashes.some((old) => old.sha === sha));
+  if (!fold.undo || !first) return;
+  const undone = new Set(fold.undo.files.map(([path]) => path));
+  for (const { path, object } of await readStashedFiles(checkout, [first])) {
+    const sighting = sightings.get(path);
+    if (!sighting || !object || !undone.has(path)) continue;
+    sighting.stashedAs = object;
+    await store.keepBlobs([object.id]);
+  }
+}
+
 /** An entry's first parent is its base, and its third holds the untracked files. */
 async function readStashedFiles(
   { git }: Checkout,

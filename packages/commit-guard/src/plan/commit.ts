@@ -2,19 +2,10 @@ import type { Author } from "../attribute/author.js";
 import type { Clash } from "../attribute/clash.js";
 import { ownersOf, type Part, reachOf, selectedParts, stepsOf } from "../attribute/select.js";
 import { separate } from "../attribute/separate.js";
-import { type Content, sameContent } from "../attribute/weave/content.js";
-import {
-  before,
-  differs,
-  inEffect,
-  isGone,
-  isOn,
-  type Line,
-  runsOf,
-  type Side,
-} from "../attribute/weave/line.js";
+import type { Content } from "../attribute/weave/content.js";
+import { differs, isOn, type Line, type Side } from "../attribute/weave/line.js";
 import { ownerOf } from "../attribute/weave/owner.js";
-import { allLines, compose, takeStaged, type Weave } from "../attribute/weave/weave.js";
+import { allLines, compose, type Weave } from "../attribute/weave/weave.js";
 import type { Chosen } from "../log/entry.js";
 
 /** What a commit takes of one file. Null stands for no file. */
@@ -70,40 +61,4 @@ export function withLines(weave: Weave, taken: Set<Line>): Content | null | unde
     ? weave.openEnd.some(isChosen) && (lacksEnding("head") || lacksEnding("disk"))
     : lacksEnding("disk");
   return compose(weave, isChosen, isOpen);
-}
-
-/**
- * What the index must hold after the commit: what it holds now, with the commit's lines and without the agent's
- * drafts of them. `undefined` if other text is staged in their place. It uses the weave up.
- */
-export function planStaged(
-  weave: Weave,
-  { head, commit, taken }: Share,
-  staged: { content: Content | null; isAgents: boolean },
-  selection: Chosen,
-): Content | null | undefined {
-  if (sameContent(staged.content, head) || sameContent(staged.content, commit)) return commit;
-  // A file that is missing from the index, though in HEAD, is a staged removal. It stays one.
-  if (!staged.content) return null;
-  const isSelected = ownersOf(selection);
-  const [known, committed] = [
-    new Set(allLines(weave)),
-    new Set(allLines(weave).filter(({ inHead }) => inHead)),
-  ];
-  const alreadyStaged = takeStaged(weave, staged.content);
-  const isDraft = (line: Line): boolean => {
-    if (!differs(line) || line.inHead === committed.has(line)) return false;
-    if (!known.has(line) || line.state.onDisk) return staged.isAgents;
-    return [line.state, before(inEffect(line.state))].every((state) => isSelected(ownerOf(state)));
-  };
-  const changed = new Set(allLines(weave).filter((line) => taken.has(line) || isDraft(line)));
-  const isDisplaced = runsOf(weave.lines).some(({ start, end }) => {
-    const run = weave.lines.slice(start, end);
-    const isOnlyStaged = (line: Line): boolean => line.inHead && !committed.has(line) && !changed.has(line);
-    return (
-      run.some(isOnlyStaged) &&
-      run.some((line) => taken.has(line) && isGone(line) && !alreadyStaged.has(line))
-    );
-  });
-  return isDisplaced ? undefined : withLines(weave, changed);
 }

@@ -2,7 +2,8 @@ import type { Author } from "../attribute/author.js";
 import { type Content, isText } from "../attribute/weave/content.js";
 import { before, differs, inEffect, type Line, type State } from "../attribute/weave/line.js";
 import { ownerOf } from "../attribute/weave/owner.js";
-import { allLines, takeStaged, type Weave } from "../attribute/weave/weave.js";
+import { takeStaged } from "../attribute/weave/past.js";
+import { allLines, type Weave } from "../attribute/weave/weave.js";
 import { groupBy } from "../checkout/files.js";
 import type { BlameRange, Owner, Share } from "../results.js";
 
@@ -77,43 +78,46 @@ export function sharesOf(owners: Author[]): Share[] {
 /** The owners of what is staged. Lines that were never on disk are the stager's. It uses the weave up. */
 export function stagedOwners(weave: Weave, staged: Content | null, stager: Author): Author[] {
   const committed = new Set(allLines(weave).filter(({ inHead }) => inHead));
-  takeStaged(weave, staged);
-  const ownerIn = ({ inHead, state }: Line): Author => {
-    const made = inHead === state.onDisk ? state : before(inEffect(state));
-    return made.onDisk === inHead && (made !== state || inHead === state.onDisk) ? ownerOf(made) : stager;
+  // Owners depend on what HEAD has, so they are asked for before the index takes its place.
+  const ownerIfStaged = ({ inHead, state }: Line): Author => {
+    const made = state.onDisk === inHead ? before(inEffect(state)) : state;
+    return made.onDisk === inHead ? stager : ownerOf(made);
   };
-  return [
-    ...new Set(
-      allLines(weave)
-        .filter((line) => line.inHead !== committed.has(line))
-        .map(ownerIn),
-    ),
-  ];
+  const owners = new Map(allLines(weave).map((line) => [line, ownerIfStaged(line)]));
+  takeStaged(weave, staged);
+  const differing = allLines(weave).filter((line) => line.inHead !== committed.has(line));
+  return [...new Set(differing.map((line) => owners.get(line) ?? stager))];
 }
 
+/** What has become of a turn's change. */
+type Fate = "uncommitted" | "committed" | "unclaimed";
+
 /** By turn: whether a file has changes of the turn's that stand uncommitted, and whether a commit has taken some. */
-export function fatesOf(weave: Weave): Map<number, Set<"uncommitted" | "committed" | "unclaimed">> {
-  const fates = new Map<number, Set<"uncommitted" | "committed" | "unclaimed">>();
-  const note = (state: State, isCommitted: boolean): void => {
-    const { kind, claims } = ownerOf(state);
-    for (const { turn } of inEffect(state).isReversal ? [] : claims)
-      fates.set(
-        turn,
-        (fates.get(turn) ?? new Set()).add(
-          kind === "unclaimed" ? kind : isCommitted ? "committed" : "uncommitted",
-        ),
-      );
+export function fatesOf(weave: Weave): Map<number, Set<Fate>> {
+  const fates = new Map<number, Set<Fate>>();
+  const note = ({ kind, claims }: Author, fate: Fate): void => {
+    for (const { turn } of claims)
+      fates.set(turn, (fates.get(turn) ?? new Set()).add(kind === "unclaimed" ? kind : fate));
   };
-  for (const line of allLines(weave)) {
-    if (!line.state.by) continue;
-    if (differs(line)) note(line.state, false);
-    const isCommitted = line.committed?.onDisk === line.inHead;
-    for (
-      let state = isCommitted ? line.committed : undefined;
-      state?.by;
-      state = state.was && inEffect(state.was)
-    )
-      note(state, true);
+  for (const line of allLines(weave).filter(({ state }) => state.by)) {
+    if (differs(line) && !inEffect(line.state).isReversal) note(ownerOf(line.state), "uncommitted");
+    for (const state of committedStates(line)) {
+      note(ownerOf(state), "committed");
+      // To have laid a line out is work too, whoever owns it.
+      if (state.by?.isLayout && state.by.author.undo === undefined) note(state.by.author, "committed");
+    }
   }
   return fates;
+}
+
+/** The states that led to what HEAD has of a line, but for those of undos. */
+function committedStates({ committed, inHead }: Line): State[] {
+  const states: State[] = [];
+  for (
+    let state = committed?.onDisk === inHead ? committed : undefined;
+    state?.by;
+    state = state.was && inEffect(state.was)
+  )
+    if (!state.isReversal) states.push(state);
+  return states;
 }

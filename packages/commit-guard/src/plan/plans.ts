@@ -1,8 +1,8 @@
 import type { GitObject, IndexEntry } from "@handrail/git-runner";
 import type { Config, Hunk as Edit, FileState } from "@handrail/worktree-merge";
 import type { Author } from "../attribute/author.js";
-import type { Order } from "../attribute/take-back.js";
 import type { Dropped } from "../attribute/timeline/events.js";
+import type { Order } from "../attribute/undo/take-back.js";
 import type { Content } from "../attribute/weave/content.js";
 import type { Version } from "../log/version.js";
 import type { Contents } from "../observe/contents.js";

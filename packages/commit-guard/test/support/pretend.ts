@@ -1,8 +1,8 @@
 import { replay } from "../../src/attribute/replay.js";
-import { takeBack } from "../../src/attribute/take-back.js";
 import type { FileLog } from "../../src/attribute/timeline/events.js";
 import { findExchanges, joinRenamed } from "../../src/attribute/timeline/renames.js";
 import { readTimeline } from "../../src/attribute/timeline/timeline.js";
+import { takeBack } from "../../src/attribute/undo/take-back.js";
 import type { Content } from "../../src/attribute/weave/content.js";
 import type { Weave } from "../../src/attribute/weave/weave.js";
 import { objectId } from "../../src/checkout/objects.js";

@@ -22,13 +22,17 @@ export interface Change {
   /** What the file went through on its way: a checkout, or a merge that stopped. */
   checkedOut?: Named;
   merged?: Named;
-  /** What was in the stash or the index, and may have been fetched from there. */
-  parked?: (Omit<Stashed, "stash"> & { isStaged?: true; isAgents?: boolean })[];
+  parked?: Parked[];
   /** Git no longer ignores the file. */
   exposes?: boolean;
-
   /** Git ignores the file, and the step did not name it. */
   isIncidental?: boolean;
+}
+
+/** What was in the stash or the index, and may have been fetched from there. */
+export interface Parked extends Omit<Stashed, "stash"> {
+  isStaged?: true;
+  stasher?: Stasher;
 }
 
 /** The file was as HEAD had it. `guess` is a better answer, if git knows that content. */
@@ -92,6 +96,13 @@ export interface Undo {
 /** A stash entry that has gone, and the entries that were older. */
 export type Dropped = Stash & { below: string[] };
 
+/** Who made a stash entry, after which look with git, and whether it may hold work of the person's. */
+export interface Stasher {
+  author: Author;
+  after: number;
+  isPersonal: boolean;
+}
+
 /** One turn. */
 export interface TurnLog {
   turn: number;
@@ -124,8 +135,8 @@ export interface Timeline {
   head: string | null;
   isMerging: boolean;
   stashes: Stash[];
-  /** By stash entry: who made it, and whether it may hold work of the person's. */
-  stashers: Map<string, { author: Author; isPersonal: boolean }>;
+  /** By stash entry. */
+  stashers: Map<string, Stasher>;
   /** The entries that asked git, in order. */
   looks: number[];
 }

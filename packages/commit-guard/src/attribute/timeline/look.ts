@@ -2,7 +2,7 @@ import { parentsOf } from "../../checkout/paths.js";
 import type { Entry, Seen } from "../../log/entry.js";
 import { contentKey, NO_FILE, sameVersion, type Version, versionOf } from "../../log/version.js";
 import type { Author } from "../author.js";
-import type { Change, Clean, FileLog, Timeline, Undo } from "./events.js";
+import type { Change, Clean, FileLog, Stasher, Timeline, Undo } from "./events.js";
 import { judgeOf, type Step, type Verdict } from "./evidence.js";
 
 /** A file while the log is being read. */
@@ -33,7 +33,7 @@ export interface Look {
   wasIgnored(path: string): boolean;
   /** Whether a new file with this content can have come from a file in sight. */
   hasDeparted(key: string): boolean;
-  isAgentsStash(sha: string): boolean;
+  stasherOf(sha: string): Stasher | undefined;
   /** Whether no later look sees a path before the entry `until`. */
   isLastSighting(path: string, until: number): boolean;
 }
@@ -70,7 +70,7 @@ export function lookOf(reading: Reading, seen: Entry<Seen>, index: number): Look
       departed ??= departuresIn(reading, seen);
       return departed.isAnyUnexplained || departed.keys.has(key);
     },
-    isAgentsStash: (sha) => stashers.get(sha)?.author.kind === "agent",
+    stasherOf: (sha) => stashers.get(sha),
     isLastSighting(path, until) {
       for (let at = index + 1; (entries[at]?.seq ?? until) < until; at++) {
         const later = entries[at];

@@ -47,17 +47,11 @@ function addEvents(sightings: Sightings, look: Look): void {
   const isAborted = look.merge === "aborted" && now.isUnlisted && file.isOnlyMerged;
   const isBrought = hasHeadMoved && !isOwnCommit && !then && now.isUnlisted;
 
-  let changes: Change[] = [];
-  const planned = look.undoFiles.get(file.path) ?? UNSEEN;
-  if (undo && contentKey(planned) === contentKey(now.disk)) {
-    file.events.push({ type: "revert", seq: seen.seq, undo, disk: now.disk });
-    undo.written.push(file.path);
-  } else if (isAborted || isBrought)
-    changes = [{ type: "change", author: nobody, from: file.disk, disk: now.disk }];
-  else changes = changesOf(file, then, now, look);
-  if (undo && changes.length > 0 && isRewritten && planned.kind === "stored" && now.disk.kind === "stored") {
-    file.events.push({ type: "revert", seq: seen.seq, undo, disk: planned, seen: now.disk });
-    undo.written.push(file.path);
+  const changes: Change[] = [];
+  if (!noteUndo(file, now, look)) {
+    if (isAborted || isBrought)
+      changes.push({ type: "change", author: nobody, from: file.disk, disk: now.disk });
+    else changes.push(...changesOf(file, then, now, look));
   }
   noteSources(changes, sightings, isMerged, look);
 
@@ -90,6 +84,26 @@ function addEvents(sightings: Sightings, look: Look): void {
   else file.isOnlyMerged &&= isAgents && !now.isUnlisted;
 }
 
+/** Notes that an undo wrote the file, or may have before it was killed. Says whether that explains all. */
+function noteUndo(file: Followed, now: Sighting, { undo, undoFiles, seen }: Look): boolean {
+  const planned = undoFiles.get(file.path);
+  if (!undo || !planned) return false;
+  const next = now.stashedAs ? versionOf(now.stashedAs) : now.disk;
+  const isAsPlanned = contentKey(planned) === contentKey(next);
+  const isUnwritten = file.disk && contentKey(file.disk) === contentKey(next);
+  if (!isAsPlanned && (isUnwritten || planned.kind !== "stored" || !("id" in next))) return false;
+  const isAll = isAsPlanned && !now.stashedAs;
+  file.events.push({
+    type: "revert",
+    seq: seen.seq,
+    undo,
+    ...(isAll ? { disk: now.disk } : { disk: planned, seen: next }),
+  });
+  undo.written.push(file.path);
+  if (isAsPlanned) file.disk = planned;
+  return isAll;
+}
+
 /** A merge writes its message right after its files. */
 function isAsMerged({ changedAt = Number.NaN }: Sighting, mergedAt: number): boolean {
   return changedAt <= mergedAt && changedAt > mergedAt - MERGE_MS;
@@ -105,7 +119,7 @@ function noteSources(
   const [first, last] = [changes[0], changes.at(-1)];
   if (first && now.wasCheckedOut && sameObject(now.index, now.head)) first.checkedOut = versionOf(now.index);
   if (!last) return;
-  const stashed = now.stashed?.map((file) => ({ ...file, isAgents: look.isAgentsStash(file.stash) })) ?? [];
+  const stashed = now.stashed?.map((file) => ({ ...file, stasher: look.stasherOf(file.stash) })) ?? [];
   if (!isStep(last.author)) {
     const applied = stashed.filter((file) => file.applied === "yes");
     if (applied.length > 0) last.parked = applied;

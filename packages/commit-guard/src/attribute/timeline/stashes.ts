@@ -13,7 +13,11 @@ export function noteStashes(reading: Reading, stashes: Stash[], look: Look): voi
   );
   for (const { sha } of stashes.filter((stash) => !stashers.has(stash.sha))) {
     const isPersonal = look.seen.files.some(([path]) => holdsPersonsWork(files.get(path) as FileLog));
-    stashers.set(sha, { author: isMeant ? author : look.person, isPersonal });
+    stashers.set(sha, {
+      author: isMeant ? author : look.person,
+      after: reading.looks.at(-1) ?? 0,
+      isPersonal,
+    });
   }
   const shas = reading.stashes.map(({ sha }) => sha);
   const dropped = reading.stashes.flatMap((old, at) =>

@@ -6,13 +6,14 @@ export interface Splice {
   /** Whose lines they are, where the author only fetched them from the index. */
   owner?: Author;
   removed: Removal[];
+  added: Line[];
   /** How many of the lines that it added are new, and how many came back. */
   born: number;
   restored: number;
   /** The added lines are the removed ones, laid out otherwise. */
   isLayout?: boolean;
-  /** For a change of layout: the later change that replaced one of its lines. */
-  replacedBy?: Removal;
+  /** For a change of layout by an undo or a redo: the one that it took back. */
+  takesBack?: Splice;
   /** Somebody's removed line from elsewhere in the file, which it repeats. */
   repeats?: Removal;
 }
@@ -85,36 +86,52 @@ export function before(state: State): State {
   return inEffect(state.was ?? state);
 }
 
+/** The state in which a splice first made a line, if one did. */
+export function birthOf(line: Line): State | undefined {
+  let { state } = line;
+  while (state.was?.by) state = state.was;
+  return state.was === MISSING ? state : undefined;
+}
+
 /** A splice with no lines yet. */
 export function newSplice(author: Author): Splice {
-  return { author, removed: [], born: 0, restored: 0 };
+  return { author, removed: [], added: [], born: 0, restored: 0 };
 }
 
 /** Puts a line on disk, or takes it off. */
 export function flip(line: Line, by: Splice): void {
   const was = line.state;
   line.state = { onDisk: !was.onDisk, by, was };
-  if (was.onDisk) by.removed.push({ line, state: line.state });
-  else if (was === MISSING) by.born++;
+  if (was.onDisk) return void by.removed.push({ line, state: line.state });
+  by.added.push(line);
+  if (was === MISSING) by.born++;
   else by.restored++;
 }
 
+/** Notes that a line which a splice seemed to have made is an older one. Gives the splice. */
+export function recognise(fresh: Line, older: Line): Splice {
+  const splice = fresh.state.by as Splice;
+  splice.born--;
+  if (splice.isLayout) splice.added[splice.added.indexOf(fresh)] = older;
+  return splice;
+}
+
 /** `lines[start]` up to `lines[end]`: neighbours that differ, with those among them that are gone. */
-export interface Run {
+export interface Stretch {
   start: number;
   end: number;
 }
 
-/** The runs, in order. */
-export function runsOf(lines: readonly Line[]): Run[] {
-  const runs: Run[] = [];
+/** The stretches, in order. */
+export function stretchesOf(lines: readonly Line[]): Stretch[] {
+  const stretches: Stretch[] = [];
   for (let start = 0, end = 0; start < lines.length; start = ++end) {
     let isLive = false;
     for (let line = lines[end]; line && !(line.inHead && line.state.onDisk); line = lines[++end])
       isLive ||= differs(line);
-    if (isLive) runs.push({ start, end });
+    if (isLive) stretches.push({ start, end });
   }
-  return runs;
+  return stretches;
 }
 
 /** Whether two lists of lines read the same. */
@@ -122,7 +139,17 @@ export function sameTexts(a: readonly string[], b: readonly string[]): boolean {
   return a.length === b.length && a.every((text, index) => text === b[index]);
 }
 
+/** Whether a line holds nothing but white space. */
+export function isBlank(text: string): boolean {
+  return text.trim() === "";
+}
+
 /** Whether a line says something, unlike a blank or a bracket, which anyone might write. */
 export function hasWords({ text }: { text: string }): boolean {
   return /[\w\x80-\xff]/.test(text);
+}
+
+/** How far a line is indented. */
+export function depthOf(text: string): number {
+  return text.search(/\S/);
 }

@@ -1,17 +1,34 @@
 import { groupBy } from "../../checkout/files.js";
 import { type Author, partyOf } from "../author.js";
-import { mapRuns } from "./align.js";
-import { before, hasWords, inEffect, isGone, type Line, MISSING, type Splice, type State } from "./line.js";
+import { findLayoutAlone } from "../layout/pieces.js";
+import { applyHunks, mapStretches } from "./align.js";
+import {
+  before,
+  hasWords,
+  inEffect,
+  isGone,
+  type Line,
+  MISSING,
+  newSplice,
+  recognise,
+  type Splice,
+  type State,
+} from "./line.js";
 import { ownerOf } from "./owner.js";
-import { findPairs, joinPairs, type Pair } from "./reverted.js";
+import { findPairs, joinPairs, type Pair } from "./pairs.js";
 
 /** A block with fewer characters than this is recognised only in its old place. */
 const DISTINCTIVE_LENGTH = 4;
 
-/** The change that has just been woven in. */
-interface Change {
+/** Who makes a change. */
+export interface Writer {
   author: Author;
+  /** It applies a stash, so that even the author's own lines are only coming back. */
   unstashes?: boolean;
+}
+
+/** A change that is being woven in. It has touched some lines, and those that it seems to have made are fresh. */
+export interface Weaving extends Writer {
   isTouched(line: Line): boolean;
   isFresh(line: Line): boolean;
 }
@@ -20,12 +37,12 @@ interface Change {
  * Gives lines back to their owners where a change only brought them back: from a stash or a backup, or from elsewhere
  * in the file.
  */
-export function recall(lines: Line[], change: Change): Line[] {
+export function recall(lines: Line[], change: Weaving): Line[] {
   const isLost = (line: Line): boolean => isGone(line) && isOthers(line, change);
   const returned = new Set<Splice | undefined>();
   const result = lines.some(isLost)
     ? recallMoved(
-        mapRuns(lines, (run) => recallInPlace(run, run.filter(isLost), change, returned)),
+        mapStretches(lines, (stretch) => recallInPlace(stretch, stretch.filter(isLost), change, returned)),
         isLost,
         change,
       )
@@ -42,12 +59,27 @@ export function recall(lines: Line[], change: Change): Line[] {
   return result;
 }
 
+/** A new version, with the lost lines that it brings back in the layout that they had. A formatter may have run since. */
+export function inLayoutWhenLost(path: string, lines: Line[], texts: string[], writer: Writer): string[] {
+  const lost = new Set(lines.filter((line) => isGone(line) && isOthers(line, writer)));
+  if (lost.size === 0) return texts;
+  const known = lines.filter((line) => line.state.onDisk || lost.has(line));
+  const pieces = findLayoutAlone(
+    path,
+    texts,
+    known.map(({ text }) => text),
+  );
+  const wasLost = ({ at, lines: { length } }: (typeof pieces)[number]): boolean =>
+    known.slice(at, at + length).every((line) => lost.has(line));
+  return applyHunks(texts, pieces.filter(wasLost));
+}
+
 /** Whether somebody's difference was taken away by another, and not by `author`'s side or for good. */
-function isOthers(line: Line, { author, unstashes }: Change): boolean {
+function isOthers(line: Line, { author, unstashes }: Writer): boolean {
   const state = inEffect(line.state);
   const earlier = before(state);
   if (!state.by || earlier.onDisk === state.onDisk || line.committed === state) return false;
-  if (state.by.isLayout && state.by.born > 0) return false;
+  if (state.by.isLayout) return false;
   const owner = partyOf(ownerOf(earlier));
   // The person's own lines count too, or they would hide that a deletion beside them is only coming back.
   if (author.undo !== undefined || unstashes || (owner === "person" && author.kind === "person")) return true;
@@ -70,10 +102,15 @@ function blocksOf(lost: Line[]): Line[][] {
   ]);
 }
 
-function recallInPlace(run: Line[], lost: Line[], change: Change, returned: Set<Splice | undefined>): Line[] {
+function recallInPlace(
+  stretch: Line[],
+  lost: Line[],
+  change: Weaving,
+  returned: Set<Splice | undefined>,
+): Line[] {
   const earlier = lost.filter((line) => !change.isTouched(line));
-  const found = findPairs(run.filter(change.isFresh), earlier);
-  if (found.length === 0) return run;
+  const found = findPairs(stretch.filter(change.isFresh), earlier);
+  if (found.length === 0) return stretch;
   const paired = new Set(found.map(([, older]) => older));
   const accepted = new Set<Line>();
   const broken: Line[] = [];
@@ -85,11 +122,10 @@ function recallInPlace(run: Line[], lost: Line[], change: Change, returned: Set<
     for (const line of block) paired.has(line) ? accepted.add(line) : hasWords(line) && broken.push(line);
   }
   const pairs: Pair[] = found.filter(([, older]) => accepted.has(older));
-  const joined = joinPairs(run, pairs, "disk");
-  for (const [{ state }, older] of pairs) {
-    const splice = state.by as Splice;
+  const joined = joinPairs(stretch, pairs, "disk");
+  for (const [fresh, older] of pairs) {
+    const splice = recognise(fresh, older);
     restore(older, inEffect(older.state).was as State, splice);
-    splice.born--;
     returned.add(splice);
     // What stands in the place of the block's other lines was made from them.
     if (broken[0]) splice.repeats = { line: broken[0], state: inEffect(broken[0].state) };
@@ -97,7 +133,7 @@ function recallInPlace(run: Line[], lost: Line[], change: Change, returned: Set<
   return joined;
 }
 
-function recallMoved(lines: Line[], isLost: (line: Line) => boolean, change: Change): Line[] {
+function recallMoved(lines: Line[], isLost: (line: Line) => boolean, change: Weaving): Line[] {
   const places = groupBy(
     [...lines.keys()].filter((at) => change.isFresh(lines[at] as Line)),
     (at) => lines[at]?.text,
@@ -128,14 +164,14 @@ function recallMoved(lines: Line[], isLost: (line: Line) => boolean, change: Cha
   return lines;
 }
 
-function move(block: Line[], copy: Line[], { author, isTouched }: Change): void {
+function move(block: Line[], copy: Line[], { author, isTouched }: Weaving): void {
   for (const [at, line] of block.entries()) {
     const [fresh, state] = [copy[at] as Line, inEffect(line.state).was as State];
     const splice = fresh.state.by as Splice;
     splice.born--;
     if (author.kind !== "person" && isTouched(line)) {
       // The step moved them, which its undo takes back.
-      const by = { author, owner: ownerOf(state), removed: [], born: 0, restored: 0 };
+      const by = { ...newSplice(author), owner: ownerOf(state) };
       fresh.state = { onDisk: true, by, was: MISSING };
     } else {
       restore(fresh, state, splice);

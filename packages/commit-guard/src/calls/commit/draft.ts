@@ -6,11 +6,12 @@ import { shown } from "../../checkout/paths.js";
 import type { Chosen } from "../../log/entry.js";
 import { versionOf } from "../../log/version.js";
 import type { Contents } from "../../observe/contents.js";
-import { planShare, planStaged } from "../../plan/commit.js";
+import { planShare } from "../../plan/commit.js";
 import { conflictOf, wholeConflict } from "../../plan/conflict.js";
 import { suspectOf } from "../../plan/copies.js";
 import { editsOf, hunksOf } from "../../plan/hunks.js";
 import type { PlannedFile } from "../../plan/plans.js";
+import { planStaged } from "../../plan/staged.js";
 import type { Conflict } from "../../results.js";
 import type { Survey } from "../survey.js";
 

@@ -1,8 +1,8 @@
 import { ABSENT, type FileState, sameState } from "@handrail/worktree-merge";
 import { replay } from "../../attribute/replay.js";
 import { selectedParts } from "../../attribute/select.js";
-import { takeBack } from "../../attribute/take-back.js";
 import { type FileLog, writesOf } from "../../attribute/timeline/events.js";
+import { takeBack } from "../../attribute/undo/take-back.js";
 import { type Content, isText, sameContent } from "../../attribute/weave/content.js";
 import { askGit } from "../../checkout/checkout.js";
 import { parentsOf, quotePath } from "../../checkout/paths.js";

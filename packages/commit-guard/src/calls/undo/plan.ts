@@ -1,6 +1,6 @@
 import type { Author } from "../../attribute/author.js";
-import type { Order } from "../../attribute/take-back.js";
 import type { FileLog } from "../../attribute/timeline/events.js";
+import type { Order } from "../../attribute/undo/take-back.js";
 import { mapFiles } from "../../checkout/files.js";
 import { within } from "../../checkout/paths.js";
 import type { Stash } from "../../log/entry.js";

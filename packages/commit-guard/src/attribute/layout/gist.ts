@@ -54,6 +54,11 @@ export function gistsOf(path: string, texts: readonly string[]): string[] {
   return gists;
 }
 
+/** The words of a text, whatever its layout. */
+export function wordsOf(path: string, texts: readonly string[]): string[] {
+  return gistsOf(path, texts).flatMap((gist) => gist.split(END).filter((word) => /[\w\x80-\xff]/.test(word)));
+}
+
 function findLayoutTokens(code: Token[], { isScript, isSpaced, wrapsInBrackets }: Dialect): Set<Token> {
   const layout = new Set<Token>();
   const open: { at: number; isList: boolean }[] = [];

@@ -1,5 +1,6 @@
 import { diffLines } from "@handrail/worktree-merge";
-import { hasWords, isOn, type Line, type Side } from "./line.js";
+import { depthOf, hasWords, isOn, type Line, type Side } from "./line.js";
+import { variantsOf } from "./variants.js";
 
 /** A line that a change added, and an older one that it turns out to be. */
 export type Pair = [fresh: Line, older: Line];
@@ -29,24 +30,27 @@ export function findReverted(fresh: Line[], older: Line[], isCommon: (text: stri
   if (pairs.length === 0 || pairs.length === fresh.length) return pairs;
   const top = fresh
     .filter(hasWords)
-    .reduce((least, line) => Math.min(least, depthOf(line)), Number.POSITIVE_INFINITY);
+    .reduce((least, line) => Math.min(least, depthOf(line.text)), Number.POSITIVE_INFINITY);
   const isAllBack = pairs.length === older.length;
   const isMeant = ([line]: Pair): boolean =>
-    hasWords(line) && depthOf(line) === top && (isAllBack || !isCommon(line.text));
+    hasWords(line) && depthOf(line.text) === top && (isAllBack || !isCommon(line.text));
   return pairs.some(isMeant) ? pairs : [];
 }
 
-/** A run in which each pair is one line, the older. Both versions keep their order. */
-export function joinPairs(run: Line[], pairs: Pair[], side: Side): Line[] {
-  if (pairs.length === 0) return run;
-  const [on, off] = [run.filter((line) => isOn(side, line)), run.filter((line) => !isOn(side, line))];
-  const order = new Map(run.map((line, index) => [line, index]));
+/** A stretch in which each pair is one line, the older. Both versions keep their order. */
+export function joinPairs(stretch: Line[], pairs: Pair[], side: Side): Line[] {
+  if (pairs.length === 0) return stretch;
+  const [on, off] = [stretch.filter((line) => isOn(side, line)), stretch.filter((line) => !isOn(side, line))];
+  const order = new Map(stretch.map((line, index) => [line, index]));
   const pieces: Line[][] = [];
   let [onAt, offAt] = [0, 0];
-  const between = (onEnd: number, offEnd: number): Line[] =>
-    [...on.slice(onAt, onEnd), ...off.slice(offAt, offEnd)].sort(
+  const between = (onEnd: number, offEnd: number): Line[] => {
+    const [first, middle, last] = partByVariants(off.slice(offAt, offEnd), off[offAt - 1], off[offEnd]);
+    const mixed = [...on.slice(onAt, onEnd), ...middle].sort(
       (a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0),
     );
+    return [...first, ...mixed, ...last];
+  };
   for (const [fresh, older] of pairs) {
     const [onEnd, offEnd] = [on.indexOf(fresh, onAt), off.indexOf(older, offAt)];
     pieces.push(between(onEnd, offEnd), [older]);
@@ -55,6 +59,13 @@ export function joinPairs(run: Line[], pairs: Pair[], side: Side): Line[] {
   return [...pieces, between(on.length, off.length)].flat();
 }
 
-function depthOf({ text }: Line): number {
-  return text.search(/\S/);
+/** The lines that must stay beside the one above, being other layouts of it, the free ones, and those of the one below. */
+function partByVariants(lines: Line[], above?: Line, below?: Line): [Line[], Line[], Line[]] {
+  const [upper, lower] = [above, below].map(
+    (line) => new Set(line && lines.length > 0 ? variantsOf(line) : []),
+  );
+  const start = lines.findLastIndex((line) => upper?.has(line)) + 1;
+  const found = lines.findIndex((line, at) => at >= start && lower?.has(line));
+  const end = found < 0 ? lines.length : found;
+  return [lines.slice(0, start), lines.slice(start, end), lines.slice(end)];
 }

@@ -1,14 +1,10 @@
-import type { Hunk } from "@handrail/worktree-merge";
-import { gistsOf, roughGist } from "./gist.js";
-
-/** A hunk, or a part of one. With `isLayout`, its new lines are its old ones laid out otherwise. */
-export type Piece = Hunk & { isLayout?: boolean };
+// A group is some old lines and some new ones that say the same, and cannot be cut into smaller groups.
 
 /** How far ahead to look for where a reformatted line went. */
-const REACH = 60;
+export const REACH = 60;
 
 /** Both versions, as the gist of each line. */
-interface Gists {
+export interface Gists {
   old: string[];
   fresh: string[];
 }
@@ -16,55 +12,37 @@ interface Gists {
 /** A place in the old lines, and one in the new. */
 type Point = [old: number, fresh: number];
 
-/** Cuts hunks into the smallest groups of lines that changed in layout alone, and the rest. */
-export function findLayout(path: string, old: string[], fresh: string[], hunks: Hunk[]): Piece[] {
-  if (!hunks.some((hunk) => mayHoldLayout(old, hunk))) return hunks;
-  let shift = 0;
-  const spans = hunks.map(({ start, end, lines }): [Point, Point] => {
-    const from: Point = [start, start + shift];
-    shift += lines.length - (end - start);
-    return [from, [end, end + shift]];
-  });
-  const gists = { old: gistsOf(path, old), fresh: gistsOf(path, fresh) };
-  const pieces: Piece[] = [];
-  const add = ([start, from]: Point, [end, to]: Point, isLayout: boolean): void => {
-    const lines = fresh.slice(from, to);
-    const isSame = lines.length === end - start && lines.every((text, at) => text === old[start + at]);
-    if (!isSame) pieces.push({ start, end, lines, isLayout });
-  };
-  for (let index = 0; index < spans.length; index++) {
-    const [from, to] = spans[index] as [Point, Point];
-    const whole = followLayout(gists, spans, index);
-    let at = from;
-    if (whole) {
-      for (const point of whole.points) {
-        add(at, point, point[0] > at[0] && point[1] > at[1]);
-        at = point;
-      }
-      index = whole.last;
-      continue;
-    }
-    for (const [start, end] of findGroups(gists, from, to)) {
-      add(at, start, false);
-      add(start, end, true);
-      at = end;
-    }
-    add(at, to, false);
+/** Some old lines, and the new ones in their place. With `isLayout`, they are a group. */
+export interface Span {
+  from: Point;
+  to: Point;
+  isLayout?: boolean;
+}
+
+/** The groups of a diff's hunks, and what lies around them. */
+export function cutHunks(gists: Gists, hunks: Span[]): Span[] {
+  const spans: Span[][] = [];
+  for (let index = 0; index < hunks.length; index++) {
+    const hunk = hunks[index] as Span;
+    const whole = followLayout(gists, hunks, index);
+    const groups = whole?.points.map((to, at): Span => {
+      const from = whole.points[at - 1] ?? hunk.from;
+      return { from, to, isLayout: to[0] > from[0] && to[1] > from[1] };
+    });
+    spans.push(groups ?? cutSpan(gists, hunk));
+    index = whole?.last ?? index;
   }
-  return pieces;
+  return spans.flat();
 }
 
-/** Whether two texts differ in layout alone. */
-export function isSameButLayout(path: string, old: string[], fresh: string[]): boolean {
-  return gistsOf(path, old).join("") === gistsOf(path, fresh).join("");
-}
-
-/** Whether a hunk may change layout. It is cheap, and says yes too often. */
-export function mayHoldLayout(old: string[], { start, end, lines }: Hunk): boolean {
-  if (start === end || lines.length === 0) return false;
-  const [removed, added] = [old.slice(start, end).map(roughGist), lines.map(roughGist)];
-  if (removed.length * added.length > REACH ** 2) return true;
-  return removed.some((a) => added.some((b) => a !== "" && b !== "" && (a.startsWith(b) || b.startsWith(a))));
+/** The groups of a span, and what lies around them. */
+export function cutSpan(gists: Gists, { from, to }: Span): Span[] {
+  const groups = findGroups(gists, from, to);
+  const spans = groups.flatMap(([start, end], at): Span[] => [
+    { from: groups[at - 1]?.[1] ?? from, to: start },
+    { from: start, to: end, isLayout: true },
+  ]);
+  return [...spans, { from: groups.at(-1)?.[1] ?? from, to }];
 }
 
 /**
@@ -73,13 +51,13 @@ export function mayHoldLayout(old: string[], { start, end, lines }: Hunk): boole
  */
 function followLayout(
   gists: Gists,
-  spans: [Point, Point][],
+  spans: Span[],
   first: number,
 ): { points: Point[]; last: number } | undefined {
   const points: Point[] = [];
-  let at = (spans[first] as [Point, Point])[0];
+  let at = (spans[first] as Span).from;
   for (let last = first; last < Math.min(spans.length, first + REACH); last++) {
-    const [oldEnd, freshEnd] = (spans[last] as [Point, Point])[1];
+    const [oldEnd, freshEnd] = (spans[last] as Span).to;
     while (at[0] < oldEnd || at[1] < freshEnd) {
       // Blank lines go with the group before them.
       const blank = skipBlank(gists, at, [oldEnd, freshEnd]);
