@@ -225,3 +225,20 @@ test("Ctrl-C during the set-up ends it, and no run starts", async () => {
   expect(await handrailJson(repo.dir, "runs")).toEqual([]);
   expect(repo.git("branch", "--list", "handrail/*")).toBe("");
 });
+
+test("runs says when an apply was undone, until it is redone or applied again", async () => {
+  const repo = dirtyRepo();
+  const runId = await start(repo.dir, "echo made > made.txt");
+  await follow(repo.dir, runId);
+  const listedAfter = async (...command: string[]) => {
+    await handrail(repo.dir, command);
+    return (await handrail(repo.dir, ["runs"])).stdout;
+  };
+
+  expect(await listedAfter("apply", runId)).toContain("completed, applied");
+  expect(await listedAfter("undo")).toContain("completed, undone");
+  expect(await listedAfter("redo")).toContain("completed, applied");
+  await handrail(repo.dir, ["undo"]);
+  expect(await handrailJson(repo.dir, "runs")).toMatchObject([{ applied: true, undone: true }]);
+  expect(await listedAfter("apply", runId)).toContain("completed, applied");
+});

@@ -1,28 +1,34 @@
 import type { CancelResult, RunInfo } from "@handrail/bg-isolation";
 import { withRuns, withRunToStop } from "../background/find-run.js";
 import { storedQueue } from "../background/queued.js";
+import { isUndone } from "../background/undone.js";
 import { UsageError } from "../terminal/failure.js";
 import { type JsonOption, listing, report } from "../terminal/output.js";
+
+type ListedRun = RunInfo & { undone?: true };
 
 /** `handrail runs`: lists the runs of this checkout, or below this folder, whichever app started them. */
 export function runs(options: JsonOption & { all?: boolean }): Promise<number> {
   return withRuns(async (journal) => {
     const listed = (await journal.list({ all: options.all, checkout: true })).reverse();
-    const shown = options.all ? listed : listed.filter(({ discarded }) => !discarded);
+    const shown: ListedRun[] = [];
+    for (const run of listed)
+      if (options.all || !run.discarded)
+        shown.push({ ...run, ...((await isUndone(run)) && { undone: true }) });
     const lines = options.json ? [] : shown.flatMap(summary);
     report(options, shown, lines.length === 0 ? ["No runs. Start one with `handrail bg`."] : lines);
     return 0;
   });
 }
 
-function summary(run: RunInfo): string[] {
-  const work = run.discarded
-    ? "discarded"
-    : run.applied
-      ? "applied"
-      : run.canApply
-        ? "has changes"
-        : undefined;
+function stateOfWork({ discarded, undone, applied, canApply }: ListedRun): string | undefined {
+  if (discarded) return "discarded";
+  if (undone) return "undone";
+  if (applied) return "applied";
+  return canApply ? "has changes" : undefined;
+}
+
+function summary(run: ListedRun): string[] {
   const isAdrift = run.elsewhere && run.status === "interrupted" && !run.discarded;
   const resume = storedQueue(run) ? "handrail resume" : "/runs resume";
   const details = [
@@ -33,7 +39,7 @@ function summary(run: RunInfo): string[] {
     isAdrift && `It may have gone on at a worker. To go back to it: ${resume} ${run.runId}`,
   ].filter(Boolean);
   return [
-    `${run.runId}  ${[run.status, work].filter(Boolean).join(", ")}  ${run.task}`,
+    `${run.runId}  ${[run.status, stateOfWork(run)].filter(Boolean).join(", ")}  ${run.task}`,
     ...details.map((detail) => `  ${detail}`),
     ...listing("  Ignored files that it made, which are not saved:", run.leftOut),
   ];
