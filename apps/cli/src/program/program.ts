@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { warn } from "../terminal/output.js";
+import { jsonOptionIn, reportFailure, reportFailureAsJson } from "../terminal/failure.js";
 import { Interrupted } from "../terminal/signals.js";
 import { defineBackgroundCommands } from "./background.js";
 import { defineHookCommands } from "./hooks.js";
@@ -27,10 +27,17 @@ export async function runProgram(args: string[]): Promise<number> {
     await program.parseAsync(args, { from: "user" });
     return Number(process.exitCode ?? 0);
   } catch (error) {
-    // commander has printed its help or its complaint already.
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!(error instanceof Interrupted)) throw error;
-    warn(error.message);
-    return error.exitCode;
+    if (error instanceof CommanderError) return exitCodeOfParsing(error, args);
+    // Only the parser can tell our `--json` from that of a command that we run.
+    const options = program.commands.find((command) => command.name() === args[0])?.opts() ?? {};
+    const exitCode = reportFailure(error, options);
+    return error instanceof Interrupted ? error.exitCode : exitCode;
   }
+}
+
+/** commander has printed its help or its complaint already. */
+function exitCodeOfParsing({ exitCode, message }: CommanderError, args: string[]): number {
+  if (exitCode === 0) return 0;
+  reportFailureAsJson(message.replace(/^error: /, ""), jsonOptionIn(args));
+  return 2;
 }
