@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { unlessMissing } from "@handrail/basics";
+import { probeProcess, unlessMissing } from "@handrail/basics";
 import type { StartOptions, StartResult } from "@handrail/bg-isolation";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { startDetached } from "@handrail/process-tree";
@@ -81,10 +81,5 @@ async function endHost(pid: number): Promise<void> {
 
 /** The host is our child, so Node reaps it and it cannot linger as a zombie. */
 function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    // Signal 0 to a child of ours fails only if it is gone.
-    return false;
-  }
+  return probeProcess(pid) === "reached";
 }

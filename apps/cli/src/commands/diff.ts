@@ -1,9 +1,9 @@
 import type { Changes } from "@handrail/commit-guard";
 import * as review from "@handrail/review";
+import { diffOfRun } from "../background/run-diff.js";
 import { asUsageError, fromHere } from "../records/act.js";
 import { chooseRecord, NO_RECORD, type RecordOptions } from "../records/choose-record.js";
 import { note, report, showLines, showPatch } from "../terminal/output.js";
-import { diffOfRun } from "./apply.js";
 
 const NO_CHANGES: Changes = {
   paths: [],

@@ -18,14 +18,11 @@ export async function doctor(options: JsonOption): Promise<number> {
 }
 
 function describeHost({ title, installs, lastFired, problems, warnings }: HostReport): string[] {
-  const fired =
-    lastFired === null
-      ? "no hook has fired here yet"
-      : `a hook last fired here on ${new Date(lastFired).toLocaleString("sv")}`;
-  const state =
-    installs.length > 0 ? `installed; ${fired}` : `not installed${lastFired === null ? "" : `; ${fired}`}`;
+  const state = [installs.length > 0 ? "installed" : "not installed"];
+  if (lastFired !== null) state.push(`a hook last fired here on ${new Date(lastFired).toLocaleString("sv")}`);
+  else if (installs.length > 0) state.push("no hook has fired here yet");
   return [
-    `${title}: ${state}`,
+    `${title}: ${state.join("; ")}`,
     ...installs.map(describeInstall),
     ...problems.map((problem) => `  Problem: ${problem}`),
     ...warnings.map((warning) => `  Note: ${warning}`),

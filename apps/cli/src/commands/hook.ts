@@ -7,13 +7,18 @@ import { readStdin, stdinIsTerminal, writeOnce } from "../terminal/descriptors.j
 import { UsageError } from "../terminal/failure.js";
 import { warn } from "../terminal/output.js";
 
+interface HookCall {
+  host: HostName;
+  options: HookOptions;
+}
+
 const MAX_INPUT_MIB = 64;
 
 /** `handrail hook`: answers one event of a host. */
 export async function hook(args: string[]): Promise<number> {
   if (stdinIsTerminal())
     throw new UsageError("An agent calls hook, with JSON on stdin. See handrail install.");
-  let call: [HostName, HookOptions];
+  let call: HookCall;
   try {
     call = readArguments(args);
   } catch (error) {
@@ -22,13 +27,13 @@ export async function hook(args: string[]): Promise<number> {
     warnOf(messageOf(error));
     return 1;
   }
-  const { stdout, exitCode, failure } = await handleCommandHook(call[0], readInput(), call[1]);
+  const { stdout, exitCode, failure } = await handleCommandHook(call.host, readInput(), call.options);
   await writeOnce(stdout);
   if (failure !== undefined) warnOf(failure);
   return exitCode;
 }
 
-function readArguments(args: string[]): [HostName, HookOptions] {
+function readArguments(args: string[]): HookCall {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -44,7 +49,8 @@ function readArguments(args: string[]): [HostName, HookOptions] {
   if (values["record-only"] && !recordOnly)
     throw new UsageError("--record-only goes with neither --guard nor --protect.");
   const program = [process.execPath, ...process.argv.slice(1, 2)];
-  return [hostName(positionals.join(" ")), { recordOnly, protectedRoots, within: values.within, program }];
+  const options = { recordOnly, protectedRoots, within: values.within, program };
+  return { host: hostName(positionals.join(" ")), options };
 }
 
 async function readInput(): Promise<Buffer> {

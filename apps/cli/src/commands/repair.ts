@@ -8,7 +8,7 @@ import {
   readReceipt,
   runRepairLoop,
 } from "@handrail/repair-launcher";
-import { asStep, diffOfLastStep } from "../records/as-step.js";
+import { asStep, diffOfLastTurnOf } from "../records/as-step.js";
 import { UsageError } from "../terminal/failure.js";
 import { inert, type JsonOption, listing, note, report } from "../terminal/output.js";
 import { abortOn, Interrupted } from "../terminal/signals.js";
@@ -48,7 +48,7 @@ export async function repair(command: string[], options: RepairOptions): Promise
     ...repairing,
     signal,
     onProgress: (event) => showProgress(event, options),
-    diffOfRepair: () => diffOfLastStep(options.id),
+    diffOfRepair: () => diffOfLastTurnOf(options.id),
     aroundRepair: (run, signal) =>
       asStep(run, {
         id: options.id,

@@ -25,7 +25,7 @@ export async function asStep<T>(
 }
 
 /** What the latest turn of the record `id` changed. Outside a repository there is no record. */
-export async function diffOfLastStep(id: string): Promise<string | undefined> {
+export async function diffOfLastTurnOf(id: string): Promise<string | undefined> {
   const workspace = await findWorkspace(process.cwd());
   return workspace === null ? undefined : diffOfLastTurn(new GitCommitGuard(workspace, { id }));
 }
