@@ -71,6 +71,7 @@ export async function isHeld(checkout: Checkout, locks: string[]): Promise<boole
   return heldHere.has(lock) || (await notesInside(checkout, locks.at(-2))).some((note) => note.lock === lock);
 }
 
+/** The held locks that the caller is inside, outermost first, and the others that are held within the last of those. */
 async function findNotes(checkout: Checkout): Promise<{ joined: string[]; others: Note[] }> {
   const joined: string[] = [];
   for (;;) {
@@ -96,6 +97,7 @@ function holderOf({ holder: { id, doing, since } }: Note): Holder {
   return { id, doing, since };
 }
 
+/** Runs `work` as the holder, and lets what it starts, here or in a child process, know that it is inside the lock. */
 async function hold<T>(
   path: string,
   posted: Pick<Note, "lock" | "holder">,
@@ -122,6 +124,7 @@ async function hold<T>(
   }
 }
 
+/** Whether the running code was started inside this lock, and so must not wait for it. */
 async function isInside({ lock, process: holder, outsiders }: Note): Promise<boolean> {
   if (enclosing.getStore()?.includes(lock)) return true;
   const here = await currentOwner();

@@ -50,6 +50,7 @@ export function sameVersion(a: Version, b: Version): boolean {
   if (!("mode" in a && "mode" in b)) return true;
   const [first, second] = [a, b].map((version) => (version.kind === "blob" ? version.mode : version.gitMode));
   if (first && second && first !== second) return false;
+  // Where git does not trust the disk's mode, a file may differ from its blob in that, and still be clean.
   return a.mode === b.mode || (first !== undefined && first === second && a.kind !== b.kind);
 }
 

@@ -7,7 +7,7 @@ import { Reader } from "../../observe/reader.js";
 import type { SavedResult } from "../../results.js";
 import { pathsInCheckout } from "./scope.js";
 
-const BOM = "\xef\xbb\xbf";
+const BOM = "\uFEFF";
 
 /** What an editor or a host says that a file holds. */
 type Reported = string | Uint8Array;
@@ -32,26 +32,30 @@ export async function recordSave(
   });
 }
 
-/** Stores a reported content. Text gets back the line endings and the byte order mark that the file has and it lacks. */
+/** Stores a reported content, unless it is too large. */
 export async function putReported(
   { checkout, fold, store }: Log,
   path: string,
   content: Reported,
 ): Promise<Version | undefined> {
-  let bytes = Buffer.from(content);
+  let bytes: Buffer = Buffer.from(content);
   if (bytes.length > checkout.maxFileBytes) return undefined;
   const listed = fold.files.get(path)?.disk;
+  const stored = listed?.kind === "stored" ? listed : undefined;
   if (typeof content === "string") {
-    const known =
-      listed?.kind === "stored" ? await store.get(listed.id) : await readBytes(onDisk(checkout.root, path));
-    const [sample, text] = [known?.toString("latin1") ?? "", bytes.toString("latin1")];
-    const isCrlf = sample.includes("\r\n") && !/(?<!\r)\n/.test(sample) && !text.includes("\r\n");
-    const mark = sample.startsWith(BOM) && !text.startsWith(BOM) ? BOM : "";
-    const plain = (each: string): string => each.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-    // The same text in bytes that did not decode, or with mixed endings, is still the same.
-    if (known && plain(known.toString()) === plain(content)) bytes = Buffer.from(known);
-    else bytes = Buffer.from(mark + (isCrlf ? text.replaceAll("\n", "\r\n") : text), "latin1");
+    const known = await (stored ? store.get(stored.id) : readBytes(onDisk(checkout.root, path)));
+    if (known) bytes = encodeLike(known, content);
   }
-  const like = listed?.kind === "stored" ? listed : { mode: MODE.file, permissions: 0o644 };
-  return { ...like, kind: "stored", id: await store.put(bytes) };
+  return { mode: MODE.file, permissions: 0o644, ...stored, kind: "stored", id: await store.put(bytes) };
+}
+
+/** A text's bytes, with the line endings and the byte order mark that the file has and the text lacks. */
+function encodeLike(file: Buffer, text: string): Buffer {
+  const sample = file.toString();
+  const plain = (each: string): string => each.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  // The same text in bytes that did not decode, or with mixed endings, is still the same.
+  if (plain(sample) === plain(text)) return file;
+  const needsCrlf = sample.includes("\r\n") && !/(?<!\r)\n/.test(sample) && !text.includes("\r\n");
+  const mark = sample.startsWith(BOM) && !text.startsWith(BOM) ? BOM : "";
+  return Buffer.from(mark + (needsCrlf ? text.replaceAll("\n", "\r\n") : text));
 }

@@ -19,32 +19,26 @@ const MAX_LABEL_CHARACTERS = 2000;
 /** Starts a turn. To say the same again before any step has begun, as a doubled hook does, starts no other. */
 export async function startTurn(checkout: Checkout, { label, assistant }: CheckpointOptions): Promise<void> {
   const text = label?.slice(0, MAX_LABEL_CHARACTERS);
-  const isNeeded = ({ agents }: Fold): boolean => {
-    const current = agents.get(checkout.id);
-    return (
-      current?.state === "used" ||
-      text !== current?.label ||
-      (assistant !== undefined && assistant !== current?.assistant)
-    );
-  };
   // Most turns follow one that changed nothing, and need no lock.
-  const fold = (await readFold(checkout.state))?.fold;
-  if (
-    fold
-      ? !isNeeded(fold) && !fold.steps.some(({ agent }) => agent === checkout.id)
-      : !text && !assistant && !(await isRecorded(checkout))
-  )
-    return;
+  if (await isNothingNew(checkout, { label: text, assistant })) return;
   await withLog(checkout, async (log) => {
     const current = log.fold.agents.get(checkout.id);
-    const turn =
-      current?.state === "new" && current.turn === log.fold.turn && text === current.label
-        ? current.turn
-        : log.fold.turn + 1;
+    const isRepeated = current?.state === "new" && current.turn === log.fold.turn && text === current.label;
+    const turn = isRepeated ? log.fold.turn : log.fold.turn + 1;
     await log.append([
       { type: "turn", turn, agent: checkout.id, label: text, assistant: assistant ?? current?.assistant },
     ]);
   });
+}
+
+async function isNothingNew(checkout: Checkout, { label, assistant }: CheckpointOptions): Promise<boolean> {
+  const fold = (await readFold(checkout.state))?.fold;
+  if (!fold) return !label && !assistant && !(await isRecorded(checkout));
+  const current = fold.agents.get(checkout.id);
+  const isSameTurn =
+    label === current?.label && (assistant === undefined || assistant === current?.assistant);
+  const hasWorked = current?.state === "used" || fold.steps.some(({ agent }) => agent === checkout.id);
+  return isSameTurn && !hasWorked;
 }
 
 /** The turn that the agent's next step belongs to, and the fact that starts it if none has. */
