@@ -17,6 +17,7 @@ export interface Settings {
   commitGuard(): Promise<GitCommitGuard>;
 }
 
+/** Refusals name the `handrail` command, unless the caller has names of its own. */
 export const DEFAULT_ADVICE: Required<Advice> = {
   commit: "`handrail commit -m MESSAGE`",
   commitEverything: "`handrail commit --everything -m MESSAGE`",
@@ -28,6 +29,7 @@ function checkId(name: string, id: unknown): void {
   demand(typeof id === "string" && id !== "", name, "a string that is not empty", id);
 }
 
+/** Checks the options, and fills in the defaults. */
 export function readSettings(options: ToolGuardOptions): Settings {
   checkPath("cwd", options?.cwd);
   const { commitGuard, protectedRoots = [], advice = {} } = options;

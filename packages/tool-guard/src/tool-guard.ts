@@ -54,7 +54,7 @@ export class ToolGuard {
     checkCall(call, true);
     const admitted = await this.#admit(call, options);
     if ("status" in admitted) return admitted;
-    await this.#start(admitted);
+    await this.#noteStart(admitted);
     await openStep(call.id, admitted, this.#settings, options);
     return { status: "allowed" };
   }
@@ -78,7 +78,7 @@ export class ToolGuard {
     await loadAll();
     const admitted = await this.#admit(call, options);
     if ("status" in admitted) return admitted;
-    await this.#start(admitted);
+    await this.#noteStart(admitted);
     return { status: "done", ...(await runStep(action, admitted, this.#settings, options)) };
   }
 
@@ -90,12 +90,12 @@ export class ToolGuard {
     const harmless = !writes || isRead(writes) || this.#settings.recordOnly;
     const refusal = harmless ? undefined : await judge(call, this.#settings, options);
     const agreed = new Set(discard);
-    if (refusal && !(refusal.reason === "discard" && refusal.paths.every((path) => agreed.has(path))))
-      return refusal;
+    const isLifted = refusal?.reason === "discard" && refusal.paths.every((path) => agreed.has(path));
+    if (refusal && !isLifted) return refusal;
     return { step: await stepFor(call, writes, this.#settings), discarded: refusal?.paths ?? [] };
   }
 
-  async #start({ step }: Admitted): Promise<void> {
+  async #noteStart({ step }: Admitted): Promise<void> {
     if (step?.writes?.kind === "anything") await noteStart(this.id);
   }
 }

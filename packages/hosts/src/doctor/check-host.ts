@@ -24,6 +24,8 @@ export interface HostReport {
   warnings: string[];
 }
 
+type Findings = Partial<Pick<HostReport, "installs" | "problems" | "warnings">>;
+
 const CONVERSATIONS_SEARCHED = 200;
 
 /** Looks at one host's hooks, for an agent in the real folder `cwd`. */
@@ -32,41 +34,51 @@ export async function checkHost(host: Host, cwd: string, env: NodeJS.ProcessEnv)
     findInstalls(host, cwd, env),
     lastHook(host, cwd),
   ]);
-  const report: HostReport = {
+  const findings: Findings[] = [];
+  for (const install of installs) findings.push(await checkInstall(host, install, cwd, env));
+  findings.push(checkSubfolders(host, installs, cwd));
+  if (failure !== undefined)
+    findings.push({ problems: [`A hook of its last turn failed: ${failure.replace(/\s*\n/g, " ")}`] });
+  return {
     host: host.name,
     title: host.title,
-    installs: [],
+    installs: findings.flatMap((each) => each.installs ?? []),
     lastFired,
-    problems: [],
-    warnings: [],
+    problems: findings.flatMap((each) => each.problems ?? []),
+    warnings: findings.flatMap((each) => each.warnings ?? []),
   };
-  for (const install of installs) {
-    const { scope, file, unreadable } = install;
-    if (unreadable !== undefined) {
-      report.warnings.push(`${file} could not be read: ${unreadable}`);
-      continue;
-    }
-    const [{ canStart, problem }, objection] = await Promise.all([
-      tryCommand(install, cwd, env),
-      distrust(host, install, cwd, env),
-    ]);
-    report.installs.push({ scope, file, canStart, trusted: objection === undefined });
-    if (problem) report[canStart === null ? "warnings" : "problems"].push(problem);
-    if (objection) report.problems.push(objection);
-    report.warnings.push(...shortcomings(host, install));
-  }
+}
+
+async function checkInstall(
+  host: Host,
+  install: Install,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Findings> {
+  const { scope, file, unreadable } = install;
+  if (unreadable !== undefined) return { warnings: [`${file} could not be read: ${unreadable}`] };
+  const [{ canStart, problem }, objection] = await Promise.all([
+    tryCommand(install, cwd, env),
+    distrust(host, install, cwd, env),
+  ]);
+  const wasTried = canStart !== null;
+  return {
+    installs: [{ scope, file, canStart, trusted: objection === undefined }],
+    problems: [wasTried ? problem : undefined, objection].filter((text) => text !== undefined),
+    warnings: [...(!wasTried && problem ? [problem] : []), ...shortcomings(host, install)],
+  };
+}
+
+/** Some hosts read a project's hooks only when they are started in that very folder. */
+function checkSubfolders(host: Host, installs: Install[], cwd: string): Findings {
   const usable = installs.filter(({ unreadable }) => unreadable === undefined);
-  if (usable.length > 0 && usable.every((install) => isBlindInSubfolders(host, install))) {
-    const cure = `handrail install ${host.name}${host.settings.blindInSubfolders ? " --global" : ""}`;
-    const isAtTop = usable.some(({ folder }) => folder === cwd);
-    const where = isAtTop ? "a subfolder" : "this subfolder";
-    report[isAtTop ? "warnings" : "problems"].push(
-      `Started in ${where}, it loads none of these hooks. The cure: ${cure}`,
-    );
-  }
-  if (failure !== undefined)
-    report.problems.push(`A hook of its last turn failed: ${failure.replace(/\s*\n/g, " ")}`);
-  return report;
+  if (usable.length === 0 || !usable.every((install) => isBlindInSubfolders(host, install))) return {};
+  const cure = `handrail install ${host.name}${host.settings.blindInSubfolders ? " --global" : ""}`;
+  const startedIn = (where: string): string[] => [
+    `Started in ${where}, it loads none of these hooks. The cure: ${cure}`,
+  ];
+  const isAtTop = usable.some(({ folder }) => folder === cwd);
+  return isAtTop ? { warnings: startedIn("a subfolder") } : { problems: startedIn("this subfolder") };
 }
 
 function isBlindInSubfolders({ settings }: Host, { scope, file }: Install): boolean {

@@ -23,19 +23,17 @@ export async function beforeCall(call: Call, session: Session): Promise<Answer> 
   return {};
 }
 
+/** Gives the reason, if the call is refused. */
 async function openSteps(call: Call, workspaces: string[], session: Session): Promise<string | undefined> {
-  const {
-    id,
-    project,
-    options: { signal, env },
-  } = session;
+  const { id, project } = session;
+  const { signal, env } = session.options;
   const options = { signal, outlivesTurn: call.bySubagent };
   // This one guard judges each part of a command, in whichever checkout it would run.
   const [own = project] = await workspacesOf([project], [project]);
-  const decision = await guardIn(own, session)[workspaces.includes(own) ? "before" : "check"](
-    toolCall(call),
-    options,
-  );
+  const guard = guardIn(own, session);
+  const decision = workspaces.includes(own)
+    ? await guard.before(toolCall(call), options)
+    : await guard.check(toolCall(call), options);
   if (decision.status === "refused") return decision.message;
   const recording = { id, options: { env, recordOnly: true } };
   const others = workspaces.filter((workspace) => workspace !== own);
@@ -47,14 +45,10 @@ async function openSteps(call: Call, workspaces: string[], session: Session): Pr
 export async function afterCall(call: Call, session: Session): Promise<Answer> {
   const { notes, calledAt } = session;
   const began = openCalls(notes).get(shortKey(call));
-  // Without its note, the call only read, or else notes cannot be kept.
-  if (
-    !began &&
-    call.shell &&
-    notes.length > 0 &&
-    (await addNotes(session, { type: "ended", call: shortKey(call) }))
-  )
-    return {};
+  const noteEnd = (): Promise<boolean> => addNotes(session, { type: "ended", call: shortKey(call) });
+  // A command that left no note only read, provided that notes can be written at all.
+  const seemsRead = !began && call.shell && notes.length > 0;
+  if (seemsRead && (await noteEnd())) return {};
   const named = began && call.shell ? [] : await workspacesAt(await placesOf(call, session), call, session);
   if (!began && named.length === 0) return {};
   const options = {
@@ -69,7 +63,7 @@ export async function afterCall(call: Call, session: Session): Promise<Answer> {
       return isInside(project, workspace) || isInside(workspace, project) ? report.notices : [];
     }),
   );
-  if (began) await addNotes(session, { type: "ended", call: shortKey(call) });
+  if (began) await noteEnd();
   const warning = notices.flat().join("\n");
   return warning === "" ? {} : { context: warning, warning };
 }

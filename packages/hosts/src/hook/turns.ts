@@ -9,8 +9,10 @@ export async function startConversation(session: Session, forgot: boolean): Prom
   const isNew = session.notes.length === 0;
   const workspaces = await workspacesOfSession(session);
   // This event also comes in the middle of a turn.
-  if (isNew) await noteWork(session, workspaces, { type: "turn", by: "start", folder: session.project });
-  if (isNew) await dropOldNotes(session.host);
+  if (isNew) {
+    await noteWork(session, workspaces, { type: "turn", by: "start", folder: session.project });
+    await dropOldNotes(session.host);
+  }
   return { context: workspaces.length > 0 ? await introduce(session, forgot) : undefined };
 }
 

@@ -13,6 +13,7 @@ import { qwen } from "./qwen.js";
 /** An agent that Handrail can be installed in. */
 export type HostName = "claude" | "codex" | "gemini" | "cursor" | "copilot" | "opencode" | "pi" | "qwen";
 
+/** The adapter of each host. */
 export const HOSTS: Record<HostName, Host> = { claude, codex, gemini, cursor, copilot, opencode, pi, qwen };
 
 /** Every host's name. */

@@ -50,6 +50,7 @@ async function chooseAndCommit(
   const isOpen = ({ path }: { path: string }): boolean =>
     !named.included.has(path) && !named.excluded.has(path);
   const consent = new Consent(desk, "commit", yes);
+  // A model answers a refusal by naming the files. A person is still asked about those that they include.
   consent.settle(desk.by === "model" ? [...named.included, ...named.excluded] : named.excluded);
 
   let changes = await guard.changes({ ...call, ...selection });

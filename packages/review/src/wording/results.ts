@@ -14,18 +14,10 @@ export function wordCommit(result: CommitResult | Stop, voice: Voice): Line[] {
       return lines(
         { text: `Committed ${result.sha.slice(0, 12)}`, style: "green" },
         listing("Files:", result.paths),
-        wordDetails(result.details, voice),
-        wordUnclaimed(result.unclaimed, voice),
-        wordSkips("Left out:", skipsOf(result.details)),
+        wordCommitRemarks(result, voice),
       );
     case "nothing":
-      return lines(
-        "Nothing to commit.",
-        result.details?.note,
-        wordDetails(result.details, voice),
-        wordUnclaimed(result.unclaimed, voice),
-        wordSkips("Left out:", skipsOf(result.details)),
-      );
+      return lines("Nothing to commit.", result.details?.note, wordCommitRemarks(result, voice));
     case "conflict":
       return lines(
         "Nothing was committed. The agent's work is mixed with other work at:",
@@ -65,6 +57,17 @@ export function wordUndo(verb: "undo" | "redo", result: UndoResult | Stop, voice
     case "declined":
       return lines("No file was changed.");
   }
+}
+
+function wordCommitRemarks(
+  { details, unclaimed }: { details?: Details; unclaimed?: string[] },
+  voice: Voice,
+): Line[] {
+  return lines(
+    wordDetails(details, voice),
+    wordUnclaimed(unclaimed, voice),
+    wordSkips("Left out:", skipsOf(details)),
+  );
 }
 
 function wordDetails(details: Details | undefined, voice: Voice): Line[] {

@@ -34,41 +34,49 @@ export function styleOf(shares: readonly Share[]): Style | undefined {
 export function wordStatus({ files, conflictLines, presumed }: Status, voice: Voice): Line[] {
   if (files.length === 0) return lines("Nothing is uncommitted.");
   const named = hasSeveralAgents(files.flatMap(({ owners }) => owners));
-  const rows = files.map(({ path, change, untracked, owners, staged, conflict }) => {
-    const stagers = staged.map((owner) => ownerOf({ owner }, voice, false)).join(", ");
-    const remarks = [
-      owners
-        .toSorted((a, b) => ORDER.indexOf(a.owner) - ORDER.indexOf(b.owner))
-        .map((share) => ownerOf(share, voice, named))
-        .join(", "),
-      stagers && `staged: ${stagers}`,
-      conflict && "conflict",
-    ];
-    const state = untracked ? "new" : change === "none" ? "staged" : change;
-    return [state, showPath(path), remarks.filter(Boolean).join("; ")];
-  });
-  const table = columns(rows);
-  const unclaimed = files.filter(({ owners }) => owners.some(({ owner }) => owner === "unclaimed"));
-  const { prefix } = voice;
-  const decisions = [
+  const table = columns(files.map((file) => rowOf(file, voice, named)));
+  const sections = [
     conflictLines.length > 0
       ? lines("In conflict:", wordConflicts(conflictLines, voice), commitAdvice(conflictLines, voice))
       : [],
     wordUnsettled(presumed, voice),
-    lines(
-      listing(
-        "Nobody knows who changed:",
-        unclaimed.map(({ path }) => path),
-      ),
-      unclaimed.length > 0 &&
-        `${prefix}claim PATH gives one to the agent, and ${prefix}disown PATH to ${personFor(voice)}.`,
-    ),
+    wordUnknownOwners(files, voice),
   ];
   return lines(
     files.map(({ owners, conflict }, index) => ({
       text: table[index] ?? "",
       style: conflict ? "red" : styleOf(owners),
     })),
-    decisions.flatMap((section) => (section.length > 0 ? lines("", section) : [])),
+    sections.flatMap((section) => (section.length > 0 ? lines("", section) : [])),
+  );
+}
+
+function rowOf(
+  { path, change, untracked, owners, staged, conflict }: FileStatus,
+  voice: Voice,
+  named: boolean,
+): string[] {
+  const stagers = staged.map((owner) => ownerOf({ owner }, voice, false)).join(", ");
+  const remarks = [
+    owners
+      .toSorted((a, b) => ORDER.indexOf(a.owner) - ORDER.indexOf(b.owner))
+      .map((share) => ownerOf(share, voice, named))
+      .join(", "),
+    stagers && `staged: ${stagers}`,
+    conflict && "conflict",
+  ];
+  const state = change === "none" ? "staged" : change;
+  return [untracked ? "new" : state, showPath(path), remarks.filter(Boolean).join("; ")];
+}
+
+function wordUnknownOwners(files: FileStatus[], voice: Voice): Line[] {
+  const { prefix } = voice;
+  const paths = files.flatMap(({ path, owners }) =>
+    owners.some(({ owner }) => owner === "unclaimed") ? path : [],
+  );
+  return lines(
+    listing("Nobody knows who changed:", paths),
+    paths.length > 0 &&
+      `${prefix}claim PATH gives one to the agent, and ${prefix}disown PATH to ${personFor(voice)}.`,
   );
 }

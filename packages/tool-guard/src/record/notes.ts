@@ -57,6 +57,7 @@ export async function isMadeSinceStart(id: string, path: string): Promise<boolea
   return witnesses.some(({ birthtimeMs, ctimeMs }) => birthtimeMs !== ctimeMs);
 }
 
+/** Stores a call's note, for {@link takeNote}. */
 export async function leaveNote(
   id: string,
   callId: string,

@@ -12,6 +12,7 @@ interface Outcome {
   notKept?: readonly Skip[];
 }
 
+/** The outcome where no step was recorded. */
 export const NO_OUTCOME: Outcome = { paths: [] };
 
 /** When a git folder was made. Ask once the step has begun: an overlay file system makes it anew at the first write. */

@@ -56,8 +56,9 @@ export async function closeStep(
   if (note && (await isRemoved(note)))
     return { changed: [], notices: await noticesOf(note, NO_OUTCOME, settings) };
   // Read again after it has run, a command may seem to write less than it did. The note says that a step is open.
-  if (!checkout || !(note || (await stepFor(call, await writesOf(call, settings, options), settings))))
-    return { changed: [], notices: [] };
+  const hasStep =
+    checkout && (note ?? (await stepFor(call, await writesOf(call, settings, options), settings)));
+  if (!hasStep) return { changed: [], notices: [] };
   const guard = await settings.commitGuard();
   const { asked, former, ...known } = options;
   const result = await guard.end(digest(id, call.id), {

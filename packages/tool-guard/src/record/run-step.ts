@@ -4,7 +4,7 @@ import type { Settings } from "../settings.js";
 import type { Report, RunOptions } from "../types.js";
 import type { CallNote } from "./notes.js";
 import { birthOf, isRemoved, NO_OUTCOME, noticesOf } from "./notices.js";
-import { type Admitted, besides } from "./step.js";
+import { type Admitted, withBackgroundWrites } from "./step.js";
 
 /** Runs an action as a step, after any other that it must wait for. */
 export async function runStep<Value>(
@@ -25,7 +25,7 @@ export async function runStep<Value>(
   const record = async (): Promise<Value> => {
     if (!step || !note) return start();
     const options: TrackOptions = {
-      ...(await besides(step, alongside, settings)),
+      ...(await withBackgroundWrites(step, alongside, settings)),
       onChanged: (paths) => Object.assign(outcome, { paths }),
       onNotKept: (notKept) => Object.assign(outcome, { notKept }),
     };

@@ -62,10 +62,14 @@ export async function stepFor(
 }
 
 /**
- * A step that is told what the agent's background commands are known to write meanwhile. Beside one that may write
- * more, nobody knows who changed a file that the command does not name, just as during a check.
+ * Tells a step what the agent's background commands are known to write meanwhile. If one of them may write more,
+ * nobody knows who changed a file that the step's command does not name, just as during a check.
  */
-export async function besides(step: Step, commands: readonly string[], settings: Settings): Promise<Step> {
+export async function withBackgroundWrites(
+  step: Step,
+  commands: readonly string[],
+  settings: Settings,
+): Promise<Step> {
   if (!step.writes || commands.length === 0) return step;
   const others = await Promise.all(commands.map((command) => writesOf({ command }, settings, {})));
   const alongside = { paths: others.flatMap((writes) => writes?.paths ?? []) };

@@ -61,6 +61,7 @@ export class PersonsWork {
     for (const { path } of files) this.#setAside.add(path);
   }
 
+  /** The harm of an operation that takes these files. */
   harm(type: "commit" | "discard" | "discard-for-good", operation: string, files: readonly Work[]): Harm {
     const paths = [...new Set(files.map(({ path }) => path))];
     return { type, operation, paths, doubtful: files.some(({ doubtful }) => doubtful) };

@@ -26,6 +26,7 @@ export class Rehearsal {
     this.#stash = new Stash(work);
   }
 
+  /** Plays the next effect, and gives its harm, if any. */
   async play(effect: Exclude<CommandEffect, { type: "remove" }>): Promise<Harm | undefined> {
     if (effect.type === "stash-push" || effect.type === "stash-take") return this.#stash.play(effect);
     if (await this.#work.around.isScratch(this.#work.checkout)) return undefined;

@@ -19,6 +19,7 @@ export class Stash {
 
   constructor(readonly work: PersonsWork) {}
 
+  /** Plays the next use of the stash, and gives its harm, if any. */
   async play(effect: Effect<"stash-push" | "stash-take">): Promise<Harm | undefined> {
     if (await this.work.around.sharesStashWithRun(this.work.checkout))
       return { type: "stash-in-run", operation: effect.operation, paths: [] };
