@@ -6,14 +6,22 @@ import { takeBack } from "../../src/attribute/undo/take-back.js";
 import type { Content } from "../../src/attribute/weave/content.js";
 import type { Weave } from "../../src/attribute/weave/weave.js";
 import { objectId } from "../../src/checkout/objects.js";
-import type { Chosen, Entry, Fact, Seen } from "../../src/log/entry.js";
+import type { Chosen, Entry, Fact, Seen, Sighting } from "../../src/log/entry.js";
 import { NO_FILE, type Version } from "../../src/log/version.js";
 import { planShare } from "../../src/plan/commit.js";
+import { planStaged } from "../../src/plan/staged.js";
 
 /** A file's name and text. */
 export interface File {
   path: string;
   text: string;
+}
+
+interface Stashed {
+  sha: string;
+  head: File;
+  disk: File;
+  staged: string | undefined;
 }
 
 const MODE = "100644";
@@ -22,6 +30,10 @@ const MODE = "100644";
 export class Pretend {
   disk: File;
   head: File;
+  /** The index's text, if it is not HEAD's. */
+  staged: string | undefined;
+  #stash: Stashed | undefined;
+  #lastStash: Stashed | undefined;
   readonly #entries: Entry[] = [];
   readonly #contents = new Map<string, Buffer>();
   readonly #paths = new Set<string>();
@@ -35,17 +47,22 @@ export class Pretend {
 
   /** Logs the file as it is now. */
   look(): void {
-    for (const { path } of [this.disk, this.head]) this.#paths.add(path);
-    const files = [...this.#paths].map((path): Seen["files"][number] => {
-      const blobIn = (file: File) => (file.path === path ? { mode: MODE, id: this.#put(file.text) } : null);
-      const head = blobIn(this.head);
-      return [
-        path,
-        { disk: this.#versionAt(path, this.disk), head, index: head, was: blobIn(this.#lastHead) },
-      ];
-    });
-    this.#add({ type: "seen", head: this.#put(JSON.stringify(this.head)), files });
-    this.#lastHead = this.head;
+    this.#add(this.#seen());
+    [this.#lastHead, this.#lastStash] = [this.head, this.#stash];
+  }
+
+  get isStashed(): boolean {
+    return this.#stash !== undefined;
+  }
+
+  /** `git stash`, or else `git stash pop --index`. Nothing may change in between. */
+  stashOrPop(): void {
+    const { disk, head, staged } = this;
+    if (this.#stash) [{ disk: this.disk, staged: this.staged }, this.#stash] = [this.#stash, undefined];
+    else {
+      this.#stash = { sha: `stash ${this.#entries.length} ${this.#put(disk.text)}`, head, disk, staged };
+      [this.disk, this.staged] = [head, undefined];
+    }
   }
 
   /** One turn of one step. Gives the turn's number. */
@@ -80,8 +97,17 @@ export class Pretend {
     return clashes.length > 0 ? "conflict" : this.#fileOf(commit, this.head);
   }
 
+  /** What the index would hold after that commit. */
+  async planIndex(selection: Chosen): Promise<string | "conflict"> {
+    const { weave } = await this.#weave();
+    const bytes = Buffer.from(this.staged ?? this.head.text);
+    const staged = { content: { mode: MODE, id: objectId(bytes), bytes }, isAgents: false };
+    return planStaged(weave, planShare(weave, selection), staged, selection)?.bytes?.toString() ?? "conflict";
+  }
+
   /** Undoes a turn, or redoes it if `undo` is the entry of its undo. Gives its own entry. */
   async revert(turn: number, undo?: number): Promise<number | "conflict"> {
+    this.look();
     const { weave, file } = await this.#weave();
     const authors = [
       {
@@ -101,9 +127,32 @@ export class Pretend {
     return this.#entries.length - 1;
   }
 
+  #seen(): Seen {
+    for (const { path } of [this.disk, this.head]) this.#paths.add(path);
+    const [stash, popped] = [this.#stash, this.#stash === this.#lastStash ? undefined : this.#lastStash];
+    const files = [...this.#paths].map((path): Seen["files"][number] => {
+      const blobIn = (file: File) => (file.path === path ? { mode: MODE, id: this.#put(file.text) } : null);
+      const sighting: Sighting = {
+        disk: this.#versionAt(path, this.disk),
+        head: blobIn(this.head),
+        index: blobIn({ ...this.head, text: this.staged ?? this.head.text }),
+        was: blobIn(this.#lastHead),
+        stashed: popped && [
+          { stash: popped.sha, base: blobIn(popped.head), object: blobIn(popped.disk), applied: "yes" },
+        ],
+      };
+      return [path, sighting];
+    });
+    const stashes = stash ? [{ sha: stash.sha, parents: [], message: "" }] : [];
+    return { type: "seen", head: this.#put(JSON.stringify(this.head)), files, stashes };
+  }
+
+  /** A question logs nothing. */
   async #weave(): Promise<{ weave: Weave; file: FileLog }> {
-    this.look();
-    const timeline = readTimeline(this.#entries);
+    const timeline = readTimeline([
+      ...this.#entries,
+      { ...this.#seen(), seq: this.#entries.length + 1, at: 0 },
+    ]);
     const own = timeline.files.get(this.disk.path) as FileLog;
     const read = (version: Version): Buffer | undefined =>
       "id" in version ? this.#contents.get(version.id) : undefined;
