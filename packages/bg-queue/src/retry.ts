@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 const PAUSES_MS = [100, 500, 1500, 4000, 8000];
 
 /** Calls `action` until it succeeds, for about 15 seconds. */
-export async function persistently<T>(action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+export async function withRetries<T>(action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   for (const ms of PAUSES_MS) {
     try {
       return await action();

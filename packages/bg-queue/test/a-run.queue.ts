@@ -100,3 +100,13 @@ test("a remote that is a relative path, in a SHA-256 repository", async () => {
     canApply: true,
   });
 });
+
+test("what a run leaves in its worker's stash comes back", async () => {
+  const pool = await setUpPool();
+  await pool.worker();
+
+  const run = await finish(pool.host(), "echo precious > a.txt; git stash -q");
+
+  expect(pool.repo.git("show", `${run.strayRef}:a.txt`)).toBe("precious\n");
+  await pool.expectNothingLeft(run.runId);
+});

@@ -1,14 +1,14 @@
 import { fault, messageOf } from "@handrail/basics";
 import { type Ending, WORKER_LOST } from "../job.js";
 import { pause } from "../retry.js";
+import { type QueuedRun, remark } from "./queued-run.js";
 import { hasNoWorker, noWorkerNotice } from "./send.js";
 import type { Ticket } from "./ticket.js";
-import { remark, type Trip } from "./trip.js";
 
 const POLL_MS = 100;
 const LOG_BATCH = 64;
 /** Workers are counted once in this many polls. */
-const CENSUS_EVERY = 10;
+const COUNT_EVERY = 10;
 /** A queue is deserted after this many counts without a worker. After Redis has restarted, they need a moment. */
 const DESERTED_AFTER = 4;
 /** How long a stopped run tries to reach Redis, and how long it waits in all for its worker to confirm. */
@@ -17,33 +17,34 @@ const CONFIRM_MS = 75_000;
 
 /** Follows one job on the queue. It polls, since no event would reach a laptop that sleeps. */
 export class Follower {
-  readonly #trip: Trip;
+  readonly #run: QueuedRun;
   readonly #ticket: Ticket;
   #polls = 0;
   #emptyCounts = 0;
 
-  constructor(trip: Trip, ticket: Ticket) {
-    this.#trip = trip;
+  constructor(run: QueuedRun, ticket: Ticket) {
+    this.#run = run;
     this.#ticket = ticket;
   }
 
   /** Copies the log until the job has ended. Gives `undefined` if Redis no longer knows the job. */
   async follow(): Promise<Ending | undefined> {
-    const { signal } = this.#trip.context;
-    let [stoppedAt, isAway] = [0, false];
+    const { signal } = this.#run.context;
+    let stoppedAt = 0;
+    let isAway = false;
     for (;;) {
-      if (isLeaving(signal)) throw goesOn("The run's host was closed.");
+      if (isHostClosing(signal)) throw stillQueued("The run's host was closed.");
       if (signal.aborted) stoppedAt ||= performance.now();
       try {
         const ending = await this.#look();
         if (ending !== "going") return ending;
         isAway = false;
       } catch (error) {
-        if (!isAway) remark(this.#trip, `Lost the queue, and keep trying: ${messageOf(error)}`);
+        if (!isAway) remark(this.#run, `Lost the queue, and keep trying: ${messageOf(error)}`);
         isAway = true;
       }
       if (stoppedAt && performance.now() - stoppedAt > (isAway ? REACH_MS : CONFIRM_MS)) {
-        throw goesOn(
+        throw stillQueued(
           `${messageOf(signal.reason)} ${isAway ? "The queue is out of reach" : "Its worker has not confirmed that"}.`,
         );
       }
@@ -52,7 +53,7 @@ export class Follower {
   }
 
   async #look(): Promise<Ending | "going" | undefined> {
-    const { context, link } = this.#trip;
+    const { context, link } = this.#run;
     // Asked first, since the log is whole by the time that the job has ended.
     const state = await link.queue.getJobState(context.runId);
     await this.#copyLog();
@@ -61,12 +62,12 @@ export class Follower {
       const job = await link.queue.getJob(context.runId);
       return job && (state === "failed" ? { status: "failed", error: job.failedReason } : job.returnvalue);
     }
-    if (context.signal.aborted && !isLeaving(context.signal)) return this.#stop(state === "active");
-    return this.#polls++ % CENSUS_EVERY === 0 ? this.#countWorkers(state === "active") : "going";
+    if (context.signal.aborted && !isHostClosing(context.signal)) return this.#stop(state === "active");
+    return this.#polls++ % COUNT_EVERY === 0 ? this.#countWorkers(state === "active") : "going";
   }
 
   async #copyLog(): Promise<void> {
-    const { context, link, tickets } = this.#trip;
+    const { context, link, tickets } = this.#run;
     const ticket = this.#ticket;
     for (;;) {
       const { logs, count } = await link.queue.getJobLogs(
@@ -84,9 +85,9 @@ export class Follower {
 
   /** BullMQ removes only a job that no worker holds. One that does is told through the job's data. */
   async #stop(wasTaken: boolean): Promise<Ending | "going"> {
-    const { context, link } = this.#trip;
+    const { context, link } = this.#run;
     if (await link.queue.remove(context.runId)) {
-      const waited = (await hasNoWorker(this.#trip)) ? "The queue has no worker." : "No worker had taken it.";
+      const waited = (await hasNoWorker(this.#run)) ? "The queue has no worker." : "No worker had taken it.";
       return { status: "cancelled", error: wasTaken ? WORKER_LOST.error : waited };
     }
     const job = await link.queue.getJob(context.runId);
@@ -94,25 +95,25 @@ export class Follower {
     return "going";
   }
 
-  /** Workers find each other's dead, so the death of the last one is ours to find. */
+  /** BullMQ leaves it to other workers to notice one that has died. If it was the last, only we can. */
   async #countWorkers(wasTaken: boolean): Promise<Ending | "going"> {
-    const { context, link, settings } = this.#trip;
-    this.#emptyCounts = (await hasNoWorker(this.#trip)) ? this.#emptyCounts + 1 : 0;
+    const { context, link, settings } = this.#run;
+    this.#emptyCounts = (await hasNoWorker(this.#run)) ? this.#emptyCounts + 1 : 0;
     const givesUp = wasTaken && settings.retries <= this.#ticket.resent;
     if (givesUp && this.#emptyCounts >= DESERTED_AFTER)
       return (await link.queue.remove(context.runId)) ? WORKER_LOST : "going";
     const isNews = wasTaken ? this.#emptyCounts === DESERTED_AFTER : this.#emptyCounts === 1;
-    if (isNews) remark(this.#trip, noWorkerNotice(this.#trip));
+    if (isNews) remark(this.#run, noWorkerNotice(this.#run));
     return "going";
   }
 }
 
 /** Whether the host is closing, which leaves the job alone. */
-export function isLeaving(signal: AbortSignal): boolean {
+export function isHostClosing(signal: AbortSignal): boolean {
   return signal.aborted && (signal.reason as { status?: string }).status === "interrupted";
 }
 
 /** The error that ends a run as `interrupted` here, while its job stays where it is. */
-export function goesOn(reason: string): Error {
+export function stillQueued(reason: string): Error {
   return fault("RUN_INTERRUPTED", `${reason} Its job stays on the queue: resume the run to get its result.`);
 }

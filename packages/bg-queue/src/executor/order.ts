@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { fault } from "@handrail/basics";
 import { type Order, type SentFile, VERSION } from "../job.js";
 import { childEnv, withoutPassword } from "../secrets.js";
-import type { Trip } from "./trip.js";
+import type { QueuedRun } from "./queued-run.js";
 
 const MAX_INCLUDED_BYTES = 1024 * 1024;
 
 /** All that leaves this machine, but for the commits. Throws if that would be more than the options allow. */
-export async function writeOrder(trip: Trip): Promise<Order> {
-  const { context, settings, git, prefix, url } = trip;
+export async function composeOrder(run: QueuedRun): Promise<Order> {
+  const { context, settings, git, prefix, url } = run;
   const { task, meta, resumed, timeoutMs, baseCommit, startCommit } = context;
   if (startCommit !== baseCommit && !settings.sendUncommitted) {
     throw fault(
@@ -20,7 +20,7 @@ export async function writeOrder(trip: Trip): Promise<Order> {
   const [start, configured, files] = await Promise.all([
     git(["rev-parse", "--verify", "HEAD"]),
     git(["config", "--get", "handrail.setup"], { allowExitCodes: [1] }),
-    settings.sendIncluded ? readIncluded(trip) : [],
+    settings.sendIncluded ? readIncluded(run) : [],
   ]);
   return {
     version: VERSION,
@@ -34,12 +34,12 @@ export async function writeOrder(trip: Trip): Promise<Order> {
     timeoutMs,
     setup: context.setup ?? (configured.trim() ? { command: configured } : undefined),
     retries: settings.retries,
-    env: readVariables(trip),
+    env: readVariables(run),
     files,
   };
 }
 
-function readVariables({ settings }: Trip): Record<string, string> {
+function readVariables({ settings }: QueuedRun): Record<string, string> {
   const env = childEnv(settings.address.redis.password);
   return Object.fromEntries(
     settings.sendEnv.map((name) => {
@@ -54,7 +54,7 @@ function readVariables({ settings }: Trip): Record<string, string> {
 }
 
 /** Nothing has run in this worktree, so what git does not track there is what `.worktreeinclude` brought. */
-async function readIncluded({ git, top }: Trip): Promise<SentFile[]> {
+async function readIncluded({ git, top }: QueuedRun): Promise<SentFile[]> {
   const paths = (await git(["ls-files", "--others", "-z"], { cwd: top })).split("\0").filter(Boolean);
   const files: SentFile[] = [];
   let room = MAX_INCLUDED_BYTES;

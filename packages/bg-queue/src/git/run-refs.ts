@@ -26,6 +26,7 @@ export class RunRefs {
     this.#start = `${this.folder}start`;
   }
 
+  /** Opens the run to workers. */
   async pushStart(commit: string, signal?: AbortSignal): Promise<void> {
     await this.#git([...PUSH, "--", this.#url, `+${commit}:${this.#start}`], { signal });
   }
@@ -66,6 +67,7 @@ export class RunRefs {
     return reports.filter((report) => report.version === VERSION && report.start === start);
   }
 
+  /** Removes these refs from the remote. */
   async delete(refs: Map<string, string>): Promise<void> {
     if (refs.size > 0) await this.#git([...PUSH, "--delete", "--", this.#url, ...refs.keys()]);
   }

@@ -68,15 +68,8 @@ export function toAddress({ connection, name = "handrail" }: QueueOptions): Addr
 
 function parseUrl(text: string): Address["redis"] {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (
-    !url ||
-    !/^rediss?:$/.test(url.protocol) ||
-    !/^(\/\d*)?$/.test(url.pathname) ||
-    url.search ||
-    url.hash
-  ) {
-    throw malformed();
-  }
+  const isRedis = url && /^rediss?:$/.test(url.protocol) && /^(\/\d*)?$/.test(url.pathname);
+  if (!isRedis || url.search || url.hash) throw malformed();
   return {
     host: url.hostname.replace(/^\[|\]$/g, ""),
     port: url.port ? Number(url.port) : undefined,

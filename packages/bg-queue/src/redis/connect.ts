@@ -17,7 +17,7 @@ export interface Link {
 const SILENCE_MS = 10_000;
 
 /** Options for a connection that comes back by itself for as long as it is open. */
-export function lasting({ redis }: Address) {
+export function reconnecting({ redis }: Address) {
   return { ...redis, keepAlive: SILENCE_MS, retryStrategy: (tries: number) => Math.min(tries * 100, 1000) };
 }
 
@@ -25,7 +25,7 @@ export function lasting({ redis }: Address) {
 export async function connect(address: Address, signal?: AbortSignal): Promise<Link> {
   signal?.throwIfAborted();
   const client = new Redis({
-    ...lasting(address),
+    ...reconnecting(address),
     lazyConnect: true,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,

@@ -3,6 +3,9 @@ import { fault, isInside, isWord } from "@handrail/basics";
 import { checkRemote, remoteKey } from "../git/remote.js";
 import { type Order, VERSION } from "../job.js";
 
+const RUN_ID = /^[\w-]+$/;
+const COMMIT_ID = /^([\da-f]{40}|[\da-f]{64})$/;
+
 /** Throws unless this is an order that a worker can read, and whose paths stay in its worktree. */
 export function checkOrder(runId: string, order: Order): void {
   if (order?.version !== VERSION) {
@@ -15,11 +18,7 @@ export function checkOrder(runId: string, order: Order): void {
   const staysInside = (path: unknown): boolean =>
     isWord(path) && isInside(resolve("/top"), resolve("/top", path));
   const paths = [order.prefix, ...order.files.map(({ path }) => path)];
-  if (
-    !/^[\w-]+$/.test(runId) ||
-    !/^([\da-f]{40}|[\da-f]{64})$/.test(order.start) ||
-    !paths.every(staysInside)
-  ) {
+  if (!RUN_ID.test(runId) || !COMMIT_ID.test(order.start) || !paths.every(staysInside)) {
     throw fault("JOB_REFUSED", "The job's id, commit or paths are malformed.");
   }
 }

@@ -3,8 +3,8 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { fault, messageOf, unlessMissing } from "@handrail/basics";
 import { BackgroundRuns, type Execute, type RunInfo, type RunResult } from "@handrail/bg-isolation";
-import { type Ending, VERSION } from "../job.js";
-import { persistently } from "../retry.js";
+import { type Ending, type Report, VERSION } from "../job.js";
+import { withRetries } from "../retry.js";
 import { Clone, type Source } from "./clone.js";
 import type { Settings } from "./options.js";
 
@@ -44,13 +44,7 @@ export async function deliver(
   const saved = run.canApply ? (run.ref ?? (run.branch && `refs/heads/${run.branch}`)) : undefined;
   const work = (await commitOf(saved)) ?? start;
   const report = { ...ending, version: VERSION, start, attempt, work, strays: await commitOf(run.strayRef) };
-  const isPushed = await persistently(() =>
-    clone.refs.pushReport(report).then(
-      () => true,
-      async (error: unknown) =>
-        clone.refs.isOpen(await clone.refs.list(), start) ? Promise.reject(error) : false,
-    ),
-  ).catch((error: unknown) => {
+  const isPushed = await withRetries(() => pushUnlessOver(clone, report)).catch((error: unknown) => {
     throw fault(
       "REMOTE_UNREACHABLE",
       `The worker cannot push to ${remote}: ${messageOf(error)}\n${whereIs(run, clone)}`,
@@ -62,6 +56,17 @@ export async function deliver(
   // A folder that outlasts its run holds more than a commit can, unless its worker was killed.
   if (run.worktreePath && (run.note || run.status !== "interrupted")) return;
   if ((await runs.discard(run.runId)).status === "discarded") await rm(dir, { recursive: true, force: true });
+}
+
+/** False if the machine that sent the run has given it up, and will fetch nothing more. */
+async function pushUnlessOver({ refs }: Clone, report: Report): Promise<boolean> {
+  try {
+    await refs.pushReport(report);
+    return true;
+  } catch (error) {
+    if (refs.isOpen(await refs.list(), report.start)) throw error;
+    return false;
+  }
 }
 
 /** Delivers what killed workers left in the state directory: all of it, or that of one run. Never rejects. */

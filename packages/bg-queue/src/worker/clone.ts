@@ -7,7 +7,7 @@ import { type Git, gitIn } from "../git/git.js";
 import { remoteKey } from "../git/remote.js";
 import { RunRefs } from "../git/run-refs.js";
 import type { Order, Report } from "../job.js";
-import { persistently } from "../retry.js";
+import { withRetries } from "../retry.js";
 import { servedAddress } from "./admit.js";
 import type { Settings } from "./options.js";
 
@@ -47,7 +47,7 @@ export class Clone {
     await mkdir(join(this.dir, ".."), { recursive: true, mode: 0o700 });
     // One at a time, or the first jobs would each download the whole history.
     const locked = () => withLock(this.dir, fetch, { timeoutMs: LOCK_TIMEOUT_MS, signal });
-    return persistently(locked, signal).catch((error: unknown) => {
+    return withRetries(locked, signal).catch((error: unknown) => {
       throw fault("REMOTE_UNREACHABLE", `The worker cannot fetch from ${remote}: ${messageOf(error)}`);
     });
   }
@@ -59,10 +59,8 @@ export class Clone {
 
   async #create(): Promise<void> {
     if (await exists(this.dir)) return;
-    const [draft, format] = [
-      `${this.dir}.new`,
-      this.#source.start.length === SHA1_LENGTH ? "sha1" : "sha256",
-    ];
+    const draft = `${this.dir}.new`;
+    const format = this.#source.start.length === SHA1_LENGTH ? "sha1" : "sha256";
     await rm(draft, { recursive: true, force: true });
     await this.git(["init", "--quiet", "--template=", `--object-format=${format}`, draft], {
       cwd: join(draft, ".."),

@@ -15,18 +15,18 @@ export interface QueueWorker {
 }
 
 /** How long a worker that closes waits for Redis. Its work is on the remote by then. */
-const FAREWELL_MS = 5000;
+const CLOSE_WAIT_MS = 5000;
 
 /** Does the runs on a queue until it is closed. Rejects with QUEUE_UNREACHABLE if it cannot connect at first. */
 export async function startWorker<Meta = unknown>(options: WorkerOptions<Meta>): Promise<QueueWorker> {
   const settings = toSettings(options as WorkerOptions);
   const { address, concurrency, lockMs, notice } = settings;
-  const { connect, lasting, unreachable, WaitingError, Worker } = await import("../redis/connect.js");
+  const { connect, reconnecting, unreachable, WaitingError, Worker } = await import("../redis/connect.js");
   const link = await connect(address);
   const held = new Map<Job, { stop: AbortController; ending: Promise<Ending> }>();
   let isClosing = false;
 
-  const process = async (job: Job<Order, Ending>, token?: string): Promise<Ending> => {
+  const processJob = async (job: Job<Order, Ending>, token?: string): Promise<Ending> => {
     const stop = new AbortController();
     if (isClosing) stop.abort("interrupted");
     const ending = takeJob(job, stop, link, settings);
@@ -37,8 +37,8 @@ export async function startWorker<Meta = unknown>(options: WorkerOptions<Meta>):
     await job.moveToWait(token).catch(() => {});
     throw new WaitingError();
   };
-  const worker = new Worker<Order, Ending>(address.name, process, {
-    connection: { ...lasting(address), disconnectTimeout: 0 },
+  const worker = new Worker<Order, Ending>(address.name, processJob, {
+    connection: { ...reconnecting(address), disconnectTimeout: 0 },
     concurrency,
     lockDuration: lockMs,
     stalledInterval: Math.ceil(lockMs / 3),
@@ -72,7 +72,7 @@ export async function startWorker<Meta = unknown>(options: WorkerOptions<Meta>):
       await salvaging;
       while (held.size > 0) await Promise.all([...held.values()].map(({ ending }) => ending));
       const closed = new AbortController();
-      await Promise.race([reported, pause(FAREWELL_MS, closed.signal)]);
+      await Promise.race([reported, pause(CLOSE_WAIT_MS, closed.signal)]);
       closed.abort();
       await worker.close(true);
       link.close();

@@ -47,7 +47,7 @@ export async function work(job: Assignment, settings: Settings): Promise<Ending>
 
 /** Each attempt begins at the starting commit, so that a command never meets its own half-done work unasked. */
 async function tryRun(job: Assignment, settings: Settings, clone: Clone): Promise<Ending> {
-  const { runId, order, signal } = job;
+  const { runId, order } = job;
   const { task, meta, remote, start, baseCommit, resumed, timeoutMs, setup } = order;
   const [cwd, env] = [join(clone.dir, order.prefix), { ...settings.env, ...order.env }];
   const execute = (context: RunContext<Label>): unknown =>
@@ -63,15 +63,7 @@ async function tryRun(job: Assignment, settings: Settings, clone: Clone): Promis
       await rm(attempt.dir, { recursive: true, force: true });
       return { status: "failed", error: `On the worker: ${started.error}` };
     }
-    const stop = (): unknown =>
-      (signal.reason === "cancelled" ? runs.cancel(started.runId) : runs.close()).catch((error: unknown) =>
-        settings.notice(`Could not stop run ${runId}: ${messageOf(error)}`),
-      );
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop);
-    const run = await finish(job, attempt.runs, started.runId).finally(() =>
-      signal.removeEventListener("abort", stop),
-    );
+    const run = await runUntilStopped(job, runs, started.runId, settings);
     for (const line of remarksOn(run)) remark(job, line);
     await deliver(attempt, run, clone, endingOfAttempt(run));
     await clone
@@ -83,15 +75,32 @@ async function tryRun(job: Assignment, settings: Settings, clone: Clone): Promis
   }
 }
 
+/** Waits for the attempt's end, and passes a stop of the job on to it. */
+async function runUntilStopped(
+  job: Assignment,
+  runs: Attempt["runs"],
+  id: string,
+  { notice }: Settings,
+): Promise<RunResult<Label>> {
+  const { runId, signal } = job;
+  const stop = (): unknown =>
+    (signal.reason === "cancelled" ? runs.cancel(id) : runs.close()).catch((error: unknown) =>
+      notice(`Could not stop run ${runId}: ${messageOf(error)}`),
+    );
+  if (signal.aborted) stop();
+  signal.addEventListener("abort", stop);
+  return relayLog(job, runs, id).finally(() => signal.removeEventListener("abort", stop));
+}
+
 /** Passes the attempt's log on until it has ended. bg-isolation has bounded it already. */
-async function finish(job: Assignment, runs: Attempt["runs"], id: string): Promise<RunResult<Label>> {
+async function relayLog(job: Assignment, runs: Attempt["runs"], id: string): Promise<RunResult<Label>> {
   let sent = 0;
   for await (const chunk of runs.log(id, { follow: true })) {
     sent += chunk.length;
     job.log(chunk);
   }
   const run = (await runs.wait(id)) as RunResult<Label>;
-  // A host that closes stops following before its run has said its last.
+  // Closing ends the following early, so the log may have grown since.
   job.log((await buffer(runs.log(id))).subarray(sent));
   return run;
 }

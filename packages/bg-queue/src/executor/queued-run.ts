@@ -9,7 +9,7 @@ import type { Settings } from "./options.js";
 import { TicketFile } from "./ticket.js";
 
 /** All that the stages of one run share on this machine. */
-export interface Trip {
+export interface QueuedRun {
   context: RunContext;
   settings: Settings;
   link: Link;
@@ -25,7 +25,7 @@ export interface Trip {
 }
 
 /** Finds the run's worktree and remote. */
-export async function planTrip(context: RunContext, settings: Settings): Promise<Omit<Trip, "link">> {
+export async function locateRun(context: RunContext, settings: Settings): Promise<Omit<QueuedRun, "link">> {
   const { cwd, parentCwd, checkoutRoot, runId } = context;
   if (!checkoutRoot) throw fault("NO_WORKTREE", "A run on another machine needs a worktree of its own.");
   const git = gitIn(cwd, childEnv(settings.address.redis.password));
@@ -39,6 +39,6 @@ export async function planTrip(context: RunContext, settings: Settings): Promise
 }
 
 /** Adds a line of ours to the run's log. */
-export function remark({ context }: Trip, text: string): void {
+export function remark({ context }: QueuedRun, text: string): void {
   context.log(`[handrail] ${text}\n`);
 }
