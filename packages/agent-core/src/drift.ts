@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { batched } from "./queue.js";
 
 const ADVICE =
   "This program's files have changed on disk since it started. Your session is saved; restart it to run the new version.";
@@ -16,11 +17,12 @@ const byStat: Probe = (path) => stat(path).then(({ size, ctimeMs }) => `${size} 
 /** Notes what the code beside `entryUrl` is now. */
 export async function watchForDrift(entryUrl: string): Promise<DriftCheck> {
   const dir = dirname(fileURLToPath(entryUrl));
-  let [stamps, content] = await Promise.all([fingerprint(dir, byStat), fingerprint(dir, readFile)]);
+  const readStamps = batched(() => fingerprint(dir, byStat));
+  let [stamps, content] = await Promise.all([readStamps(), fingerprint(dir, readFile)]);
   let warned = false;
 
   return async (warn) => {
-    const now = warned ? stamps : await fingerprint(dir, byStat);
+    const now = warned ? stamps : await readStamps();
     if (now === stamps) return;
     stamps = now;
     // A rebuild often writes the same bytes again.

@@ -18,3 +18,16 @@ export class Queue {
     });
   }
 }
+
+/** Wraps a costly read so that all who ask while it is under way share the next one. None gets an answer older than its question. */
+export function batched<T>(read: () => Promise<T>): () => Promise<T> {
+  const queue = new Queue();
+  let next: Promise<T> | undefined;
+  return () => {
+    next ??= queue.run(() => {
+      next = undefined;
+      return read();
+    });
+    return next;
+  };
+}

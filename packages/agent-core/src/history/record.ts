@@ -1,4 +1,5 @@
 import { FileSnapshotStore } from "@handrail/session-store";
+import { batched } from "../queue.js";
 import { newSessionId, storedIn } from "./catalogue.js";
 import type { Session, SessionStore } from "./session.js";
 
@@ -8,15 +9,15 @@ import type { Session, SessionStore } from "./session.js";
  */
 export class Records {
   readonly #store: SessionStore;
+  /** Reads every session's file, and a bot may open hundreds of conversations at once. */
+  readonly #list: () => Promise<Stored[]>;
   /** For each origin, the record that this process last used there. */
   readonly #latest = new Map<string | undefined, string>();
 
-  constructor(
-    stateDir: string,
-    private readonly workspace: string,
-  ) {
+  constructor(stateDir: string, workspace: string) {
     // It gets no `onWarning`: a stray file among the sessions is no news at every start.
     this.#store = new FileSnapshotStore(stateDir);
+    this.#list = batched(() => listStored(this.#store, workspace));
   }
 
   /** Gives a new session its record. `replaced` are the open sessions that it is about to take the place of. */
@@ -51,16 +52,16 @@ export class Records {
     const sharers = stored.filter((each) => each.record === record && !ignored.includes(each.id));
     return (await Promise.all(sharers.map(({ id }) => this.#store.isLeased(id)))).includes(true);
   }
-
-  async #list(): Promise<Stored[]> {
-    // A state directory that cannot be read holds nothing to go on from, and the first write reports it.
-    const stored = await storedIn(this.#store, this.workspace).catch(() => []);
-    return stored.map(({ id, meta }) => ({ id, record: meta.record ?? id, origin: meta.origin }));
-  }
 }
 
 interface Stored {
   id: string;
   record: string;
   origin: string | undefined;
+}
+
+async function listStored(store: SessionStore, workspace: string): Promise<Stored[]> {
+  // A state directory that cannot be read holds nothing to go on from, and the first write reports it.
+  const stored = await storedIn(store, workspace).catch(() => []);
+  return stored.map(({ id, meta }) => ({ id, record: meta.record ?? id, origin: meta.origin }));
 }
