@@ -6,9 +6,7 @@ import { withLock, writeFileAtomic } from "@handrail/durable-file";
 
 const VERSION = 1;
 const LONGEST_PROMPT = 16 * 1024;
-
-/** How many prompts Up can recall. */
-export const HISTORY_SIZE = 1000;
+const HISTORY_SIZE = 1000;
 
 /** The prompts typed in one workspace, the latest first. It is kept outside the workspace, which may be shared. */
 export class PromptHistory {

@@ -2,7 +2,6 @@ import { clearScreenDown, createInterface, type Interface, moveCursor } from "no
 import { PassThrough } from "node:stream";
 import type { Screen } from "../screen/screen.js";
 import type { Completion } from "./complete.js";
-import { HISTORY_SIZE } from "./history.js";
 import { MARK_PASTES, Pastes } from "./paste.js";
 import { TypedAhead } from "./typed-ahead.js";
 
@@ -10,7 +9,7 @@ const CTRL_C = "\x03";
 
 interface Aids {
   /** Earlier prompts, the latest first. */
-  history: string[];
+  history: Promise<string[]>;
   complete(line: string): Promise<Completion>;
   /** Told of each prompt and message that the person enters. */
   onPrompt(line: string): void;
@@ -23,7 +22,7 @@ export class Keyboard {
   readonly #pastes = new Pastes();
   readonly #closed = new AbortController();
   readonly #aids: Aids;
-  readonly #history: string[];
+  readonly #history: string[] = [];
   readonly #typedAhead = new TypedAhead(() => this.#suspend());
   #interrupt = new AbortController();
   #lastKeyInterrupted = false;
@@ -32,12 +31,9 @@ export class Keyboard {
   constructor(screen: Screen, stop: AbortSignal, aids: Aids) {
     this.#screen = screen;
     this.#aids = aids;
-    this.#history = aids.history.map((prompt) => this.#pastes.label(prompt));
     screen.typed = () => this.#typedAhead.shown;
     this.#setRaw(true);
-    process.stdin
-      .setEncoding("utf8")
-      .on("data", (chunk: string) => this.#receive(this.#pastes.collapse(chunk)));
+    void aids.history.then((prompts) => this.#listen(prompts));
     process.stdin.on("end", () => this.close()).on("error", () => this.close());
     // Without raw mode Ctrl-C comes as a signal, and here it must not end the process.
     process.removeAllListeners("SIGINT").on("SIGINT", () => this.#receive(CTRL_C));
@@ -85,7 +81,7 @@ export class Keyboard {
       terminal,
       prompt,
       history,
-      historySize: HISTORY_SIZE,
+      historySize: Number.MAX_SAFE_INTEGER,
       completer: (start: string, done: (error: null, result: Completion) => void) =>
         // If the agent could not start, that is reported elsewhere.
         this.#aids.complete(start).then(
@@ -118,6 +114,15 @@ export class Keyboard {
     this.#closed.abort();
     this.#setRaw(false);
     process.stdin.pause();
+  }
+
+  /** Until now the keys have waited in the terminal, so even a first Up finds the earlier prompts. */
+  #listen(earlier: string[]): void {
+    if (this.#closed.signal.aborted) return;
+    this.#history.push(...earlier.map((prompt) => this.#pastes.label(prompt)));
+    process.stdin
+      .setEncoding("utf8")
+      .on("data", (chunk: string) => this.#receive(this.#pastes.collapse(chunk)));
   }
 
   #receive(keys: string): void {

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { Settings } from "@handrail/agent-core/settings";
 import { EXIT } from "../exit.js";
-import { PromptHistory } from "../input/history.js";
 import { Keyboard } from "../input/keyboard.js";
 import type { Options } from "../options.js";
 import { Screen } from "../screen/screen.js";
@@ -18,16 +17,20 @@ export async function runInteractive(
   screen.line(`minimal-agent with ${model} in ${workspace}`, "bold");
   screen.line("/help lists the commands. Ctrl-C stops a turn, Ctrl-D exits.", "dim");
 
-  const history = new PromptHistory(workspace, (text) => screen.line(text, "yellow"));
-  const keyboard: Keyboard = new Keyboard(screen, stop, {
-    history: await history.load(),
-    complete: async (line) => (await starting).complete(line),
-    onPrompt: (line) => history.add(settings.redact(line)),
-  });
-  // The model libraries load while the person types.
-  const starting = import("./dialogue.js").then(({ Dialogue }) =>
-    Dialogue.start({ screen, keyboard, options, settings }),
+  // The prompt is shown first. The history loads behind it, and then the model libraries while the person types.
+  const history = import("../input/history.js").then(
+    ({ PromptHistory }) => new PromptHistory(workspace, (text) => screen.line(text, "yellow")),
   );
+  const earlier = history.then((prompts) => prompts.load());
+  const keyboard: Keyboard = new Keyboard(screen, stop, {
+    history: earlier,
+    complete: async (line) => (await starting).complete(line),
+    onPrompt: (line) => void history.then((prompts) => prompts.add(settings.redact(line))),
+  });
+  const starting = earlier.then(async () => {
+    const { Dialogue } = await import("./dialogue.js");
+    return Dialogue.start({ screen, keyboard, options, settings });
+  });
   starting.catch(() => keyboard.close());
 
   try {
@@ -38,7 +41,7 @@ export async function runInteractive(
     }
   } finally {
     keyboard.close();
-    await history.close();
+    await (await history).close();
     await (await starting).close();
   }
   return keyboard.interruptedTwice ? EXIT.interrupted : EXIT.done;

@@ -93,13 +93,13 @@ export class Screen {
     pinned.draw();
     return () => {
       this.#pinned = undefined;
-      this.#quietSince = performance.now();
+      this.#quietSince = now();
     };
   }
 
   /** Shows a spinner with the elapsed time whenever `work` prints nothing for a while. */
   async whileSpinning<T>(work: () => Promise<T>): Promise<T> {
-    this.#quietSince = performance.now();
+    this.#quietSince = now();
     const timer = this.live ? setInterval(() => this.#spin(), FRAME_MS) : undefined;
     try {
       return await work();
@@ -114,11 +114,11 @@ export class Screen {
     if (this.live) this.#pinned?.erase();
     this.#stream.write(text);
     if (this.live) this.#pinned?.draw();
-    this.#quietSince = performance.now();
+    this.#quietSince = now();
   }
 
   #spin(): void {
-    const elapsed = performance.now() - this.#quietSince;
+    const elapsed = now() - this.#quietSince;
     const typed = this.typed();
     const quiet = this.#inLine ? QUIET_MS.inLine : typed.length > 0 ? 0 : QUIET_MS.betweenLines;
     if (this.#pinned || (elapsed < quiet && this.#spinnerRows === 0)) return;
@@ -143,4 +143,9 @@ export class Screen {
   #eraseSpinner(): string {
     return `\r\x1b[K${"\x1b[A\x1b[K".repeat(Math.max(0, this.#spinnerRows - 1))}`;
   }
+}
+
+/** In milliseconds. The first use of `performance` loads nine modules, which the first prompt would wait for. */
+function now(): number {
+  return process.uptime() * 1000;
 }
