@@ -9,6 +9,7 @@ import {
   type TurnIo,
 } from "@handrail/agent-core";
 import { type Settings, SetupError } from "@handrail/agent-core/settings";
+import { hasCode } from "@handrail/basics";
 import type { Options, RepairOptions } from "./options.js";
 import type { View } from "./screen/view.js";
 
@@ -85,8 +86,8 @@ async function openConversation(agent: Agent, options: Options): Promise<Convers
   const id = options.resume ? await agent.findSession(options.resume) : (await agent.sessions())[0]?.id;
   if (id === undefined)
     throw new SetupError("There is no conversation to continue here. Start without --continue.");
-  return agent.open(options.fork ? { copyOf: id } : { id }).catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code !== "SESSION_BUSY") throw cause;
+  return agent.open(options.fork ? { copyOf: id } : { id }).catch((cause: unknown) => {
+    if (!hasCode(cause, "SESSION_BUSY")) throw cause;
     throw new SetupError(`Conversation ${id} is open in another process. Add --fork to go on in a copy.`, {
       cause,
     });

@@ -47,8 +47,9 @@ interface OpenOptions {
 
 /** The agent of one workspace: its conversations and its background runs. */
 export class Agent {
+  /** The background runs. */
   readonly fleet: Fleet;
-  /** The commands that the conversations have left running. They outlive those, and end with the agent. */
+  /** The commands that the conversations have left running. They outlive their conversation, and end with the agent. */
   readonly background: BackgroundCommands;
   readonly #name: string;
   readonly #settings: Settings;
@@ -99,6 +100,7 @@ export class Agent {
     });
   }
 
+  /** The absolute path of the folder that it works in. */
   get workspace(): string {
     return this.#place.workspace;
   }

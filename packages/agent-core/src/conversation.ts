@@ -21,7 +21,7 @@ export interface ConversationParts extends TurnSetting {
   model: Model;
   /** Makes the tools that work in the session's record. */
   equip: () => ToolExecutor;
-  /** May move the session to another record, and then gives the one whose lines that must adopt. */
+  /** Moves the session to another record if its own is in use elsewhere. Gives the old one, if it has lines to adopt. */
   confirmRecord: () => Promise<string | undefined>;
   maxSteps: number;
   afterTurn: (warn: (text: string) => void) => Promise<void>;

@@ -10,5 +10,11 @@ export { type RepairReport, repair } from "./repair.js";
 export { OutputTail } from "./tools/commands/output.js";
 export { ToolExecutor } from "./tools/executor.js";
 export { localShell, type Shell } from "./tools/shell.js";
-export type { Approval, ApprovalRequest, Approver, ToolResult } from "./tools/tool.js";
+export {
+  type Approval,
+  type ApprovalRequest,
+  type Approver,
+  QUESTIONS,
+  type ToolResult,
+} from "./tools/tool.js";
 export type { AgentEvent, TurnIo, TurnResult, Usage } from "./turn/events.js";

@@ -1,15 +1,6 @@
-import type { Approval, ApprovalRequest } from "@handrail/agent-core";
+import { type Approval, type ApprovalRequest, QUESTIONS } from "@handrail/agent-core";
 import type { Screen } from "../screen/screen.js";
 import type { Keyboard } from "./keyboard.js";
-
-const HEADINGS: Record<ApprovalRequest["kind"], string> = {
-  shell: "Run this command?",
-  edit: "Make this edit? Outside a repository there is no /undo.",
-  unattended: "Start this? It will run commands without asking.",
-  discard: "Run this command? It discards uncommitted work of yours, which /undo brings back.",
-  presumed: "These changed while a command ran, so they may be yours. Go on?",
-  hunk: "Commit this hunk?",
-};
 
 interface Asking {
   screen: Screen;
@@ -26,7 +17,7 @@ interface Asking {
 export async function askApproval(request: ApprovalRequest, asking: Asking): Promise<Approval> {
   const { kind, description, diff, once } = request;
   const { screen, keyboard, signal, runAside } = asking;
-  screen.line(HEADINGS[kind], "yellow");
+  screen.line(QUESTIONS[kind], "yellow");
   screen.verbatim(`  ${description.replaceAll("\n", "\n  ")}`, "bold");
   if (diff) screen.edit(diff, { asking: true });
 

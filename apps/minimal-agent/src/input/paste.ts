@@ -1,5 +1,8 @@
 const START = "\x1b[200~";
 const END = "\x1b[201~";
+/** A terminal without the marks sends a paste as several lines in one piece, as no typist could. A last Enter sends it. */
+const UNMARKED = /^([^/\p{Cc}][^\p{Cc}]*[\r\n]+[\t\P{Cc}][\t\r\n\P{Cc}]*?)([\r\n]?)$/u;
+const LONGEST_INLINE = 500;
 
 /** Turns the terminal's marks around a paste on and off. */
 export const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
@@ -12,8 +15,7 @@ export class Pastes {
   /** Takes what the terminal sent, and gives the keys for the line editor. */
   collapse(chunk: string): string {
     let input = this.#unfinished + chunk;
-    // A terminal without the marks sends a paste in one piece, as no typist could.
-    const unmarked = /^([^/\p{Cc}][^\p{Cc}]*[\r\n]+[\t\P{Cc}][\t\r\n\P{Cc}]*?)([\r\n]?)$/u.exec(input);
+    const unmarked = UNMARKED.exec(input);
     if (unmarked) return this.label(unmarked[1] ?? "") + unmarked[2];
 
     let keys = "";
@@ -35,7 +37,7 @@ export class Pastes {
 
   /** The text itself if the editor can take it, or else a label for it. */
   label(pasted: string): string {
-    if (pasted.length < 500 && !/\p{Cc}/u.test(pasted)) return pasted;
+    if (pasted.length < LONGEST_INLINE && !/\p{Cc}/u.test(pasted)) return pasted;
     const text = pasted.replace(/\r\n?/g, "\n");
     const lines = text.trimEnd().split("\n").length;
     const label = `[paste ${this.#texts.size + 1}: ${lines} ${lines === 1 ? "line" : "lines"}]`;

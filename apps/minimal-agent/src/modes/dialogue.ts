@@ -39,6 +39,7 @@ export class Dialogue {
     private readonly outputs: Outputs,
   ) {}
 
+  /** Starts the agent, shows where its conversation left off, and starts the schedules. */
   static async start(terminal: Terminal): Promise<Dialogue> {
     const { screen, options, settings } = terminal;
     const outputs = new Outputs();

@@ -58,6 +58,7 @@ export class Screen {
     if (this.#inLine) this.write("\n");
   }
 
+  /** Prints whole lines. */
   line(text: string, style: Style = "plain"): void {
     this.verbatim(printable(text), style);
   }
@@ -71,6 +72,7 @@ export class Screen {
     );
   }
 
+  /** Prints a unified diff in colour. */
   diff(patch: string, maxLines = Number.POSITIVE_INFINITY): void {
     const lines = patch.replace(/\n$/, "").split("\n");
     for (const line of lines.slice(0, maxLines))
@@ -120,7 +122,8 @@ export class Screen {
   #spin(): void {
     const elapsed = now() - this.#quietSince;
     const typed = this.typed();
-    const quiet = this.#inLine ? QUIET_MS.inLine : typed.length > 0 ? 0 : QUIET_MS.betweenLines;
+    const betweenLines = typed.length > 0 ? 0 : QUIET_MS.betweenLines;
+    const quiet = this.#inLine ? QUIET_MS.inLine : betweenLines;
     if (this.#pinned || (elapsed < quiet && this.#spinnerRows === 0)) return;
     this.endLine();
     const width = this.#stream.columns || 80;

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Approval, ApprovalRequest } from "@handrail/agent-core";
+import { type Approval, type ApprovalRequest, QUESTIONS } from "@handrail/agent-core";
 import { inert } from "@handrail/basics";
 import type { Place } from "../telegram/place.js";
 import { type Part, type Piece, toPieces } from "../text/pieces.js";
-import { duration } from "./amounts.js";
 import { buttonsFor, NO_LONGER_OPEN } from "./buttons.js";
 import { showDiff } from "./diff.js";
+import { duration } from "./duration.js";
 import type { Messenger } from "./messenger.js";
 
 interface Outcome {
@@ -19,15 +19,6 @@ interface OpenRequest {
   messageId?: number;
   settle(outcome: Outcome): void;
 }
-
-const QUESTIONS: Record<ApprovalRequest["kind"], string> = {
-  shell: "Run this command?",
-  edit: "Make this edit? There is no undo here.",
-  unattended: "Start this? It will run commands without asking.",
-  discard: "Run this command? It discards uncommitted work of yours, which /undo brings back.",
-  presumed: "These changed while a command ran, so they may be yours. Go on?",
-  hunk: "Commit this hunk?",
-};
 
 const CHOICES = {
   yes: { approval: { status: "approved" }, verdict: "Approved." },
@@ -115,7 +106,7 @@ export class Approvals {
     const parts: Part[] = [QUESTIONS[kind], { code: inert(description) }];
     if (diff) parts.push(await showDiff(diff, place, this.bot, signal));
     const pieces = toPieces(parts, redact);
-    // The question itself makes one.
+    // There is at least one, since the question is never empty.
     const piece = pieces.pop() as Piece;
     for (const earlier of pieces) await sender.send(place, earlier, { signal });
     const buttons = once ? buttonsFor(id, "yes", "no") : buttonsFor(id, "yes", "always", "no");

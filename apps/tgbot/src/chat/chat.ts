@@ -1,8 +1,8 @@
 import type { Bot } from "../bot.js";
 import type { Job } from "../state/format.js";
 import type { Place } from "../telegram/place.js";
-import { duration } from "./amounts.js";
 import { buttonsFor, NO_LONGER_OPEN } from "./buttons.js";
+import { duration } from "./duration.js";
 import { Paste } from "./paste.js";
 import { perform } from "./perform.js";
 import { quote } from "./replies.js";

@@ -1,4 +1,4 @@
-import { describe } from "../telegram/api.js";
+import { describeError } from "../telegram/api.js";
 import type { Place } from "../telegram/place.js";
 import type { Part } from "../text/pieces.js";
 import type { Messenger } from "./messenger.js";
@@ -20,6 +20,6 @@ export async function showDiff(
     await sender.sendFile(place, FILE_NAME, redact(diff), { signal });
     return `The diff is in ${FILE_NAME}, above.`;
   } catch (error) {
-    return `The diff could not be sent as a file (${describe(error)}).`;
+    return `The diff could not be sent as a file (${describeError(error)}).`;
   }
 }

@@ -2,7 +2,7 @@ import { commandName, runCommand, type TurnIo } from "@handrail/agent-core";
 import type { Bot } from "../bot.js";
 import type { Job } from "../state/format.js";
 import type { Reply } from "../state/outbox.js";
-import { describe } from "../telegram/api.js";
+import { describeError } from "../telegram/api.js";
 import { buttonsFor } from "./buttons.js";
 import { showDiff } from "./diff.js";
 import { Progress } from "./progress.js";
@@ -26,7 +26,7 @@ export async function perform(job: Job, session: Session, bot: Bot, signal: Abor
     if (job.text.length > MAX_INPUT) throw new Error("That is over 200,000 characters, so it was not run.");
     return await (job.kind === "prompt" ? takeTurn : takeCommand)(job, session, bot, io);
   } catch (error) {
-    return signal.aborted ? endNotice(job, bot) : [{ parts: [describe(error)] }];
+    return signal.aborted ? endNotice(job, bot) : [{ parts: [describeError(error)] }];
   } finally {
     progress.finish();
   }
@@ -48,12 +48,11 @@ async function takeTurn(job: Job, session: Session, bot: Bot, io: Io): Promise<R
   // A run that was applied meanwhile split the turn in two, so these buttons are for all that is uncommitted.
   const isSplit = session.applies !== appliesBefore;
   bot.state.chat(job.place).summary = isSplit ? job.id : undefined;
-  const buttons = isSplit
-    ? buttonsFor(job.id, "diff", "commit")
-    : turn
-      ? turnButtons({ turn, state: "uncommitted" }, bot)
-      : [];
-  return [...replies, summaryOf(result.changed, buttons)];
+  if (isSplit) return [...replies, summaryOf(result.changed, buttonsFor(job.id, "diff", "commit"))];
+  return [
+    ...replies,
+    summaryOf(result.changed, turn ? turnButtons({ turn, state: "uncommitted" }, bot) : []),
+  ];
 }
 
 async function takeCommand(job: Job, session: Session, bot: Bot, io: Io): Promise<Reply[]> {
@@ -64,12 +63,10 @@ async function takeCommand(job: Job, session: Session, bot: Bot, io: Io): Promis
     return [{ parts: ["Started a new conversation. /sessions lists the earlier ones."] }];
   }
   if (name === "apply") session.applies++;
-  const {
-    text,
-    diff,
-    turns = [],
-    conversation,
-  } = await session.use((conversation) => runCommand(job.text, { agent: bot.agent, conversation, ...io }));
+  const result = await session.use((conversation) =>
+    runCommand(job.text, { agent: bot.agent, conversation, ...io }),
+  );
+  const { text, diff, turns = [], conversation } = result;
   if (conversation) session.switchTo(conversation);
   if (name !== "diff") bot.state.chat(job.place).summary = undefined;
   if (name === "log" && turns.length > 0) return logReplies(turns, bot);

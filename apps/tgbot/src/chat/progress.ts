@@ -3,7 +3,7 @@ import type { AgentEvent } from "@handrail/agent-core";
 import type { Place } from "../telegram/place.js";
 import { type Piece, toPieces } from "../text/pieces.js";
 import { shorten } from "../text/split.js";
-import { duration } from "./amounts.js";
+import { duration } from "./duration.js";
 import type { Messenger } from "./messenger.js";
 
 /** An answer that comes sooner, and without tools, needs no progress message. */
@@ -66,17 +66,14 @@ export class Progress {
   }
 
   async #catchUp(): Promise<void> {
-    const { sender, config } = this.bot;
+    const { config } = this.bot;
     const { signal } = this.#finished;
     const gapMs = EDIT_GAP_MS[this.place.startsWith("-") ? "group" : "private"] / config.sendSpeed;
     for (let piece = this.#render(); piece.html !== this.#message?.html; piece = this.#render()) {
       try {
-        if (this.#message) await sender.edit(this.place, this.#message.id, piece, { priority: "progress" });
-        const id =
-          this.#message?.id ?? (await sender.send(this.place, piece, { priority: "progress", signal }));
-        this.#message = { id, html: piece.html };
+        await this.#show(piece);
       } catch (error) {
-        // The turn ended before the message's turn came.
+        // The turn ended while the message waited to be sent.
         if (error === signal.reason) return;
         throw error;
       }
@@ -84,6 +81,16 @@ export class Progress {
       await delay(gapMs, undefined, { signal }).catch(() => {});
     }
     this.#busy = false;
+  }
+
+  async #show(piece: Piece): Promise<void> {
+    const { sender } = this.bot;
+    const priority = "progress";
+    let id = this.#message?.id;
+    if (id === undefined)
+      id = await sender.send(this.place, piece, { priority, signal: this.#finished.signal });
+    else await sender.edit(this.place, id, piece, { priority });
+    this.#message = { id, html: piece.html };
   }
 
   #render(): Piece {

@@ -1,6 +1,6 @@
 import { decodeText } from "@handrail/basics/text";
 import type { Job } from "../state/format.js";
-import { type Client, describe } from "../telegram/api.js";
+import { type Client, describeError } from "../telegram/api.js";
 import { download } from "../telegram/download.js";
 
 /** The most characters in a pasted prompt, and the most bytes in a file. */
@@ -24,7 +24,9 @@ async function withFiles(
   const parts = text === "" ? [] : [text];
   for (const { id, name } of files) {
     const bytes = await download(api, id, MAX_INPUT, signal).catch((error: unknown) => {
-      throw new Error(`Could not fetch ${name} (${describe(error)}), so nothing was run. Send it again.`);
+      throw new Error(
+        `Could not fetch ${name} (${describeError(error)}), so nothing was run. Send it again.`,
+      );
     });
     const content = decodeText(bytes);
     if (bytes.length > MAX_INPUT || !isText(content)) throw new Error(`${TEXT_ONLY} ${name} is not one.`);

@@ -4,7 +4,7 @@ import type { Place } from "../telegram/place.js";
 
 /** A chat's conversation. It is opened on use and closed when idle, so that a terminal can take it over. */
 export class Session {
-  /** How often /apply has been started. Each starts a new undo unit, even in the middle of a turn. */
+  /** How often /apply has been started. Each starts a new turn for /undo, even while one is running. */
   applies = 0;
   #opened: Promise<Conversation> | undefined;
   #closing: Promise<void> | undefined;

@@ -18,6 +18,9 @@ type Request = { isAddressed: boolean } & (
 const NOTE =
   /^(new_chat|left_chat|delete_chat|chat|community|(general_)?forum_topic|video_chat|migrate|pinned|connected|checklist_tasks|poll_option|suggested_post|giveaway)_|_(created|changed|added|allowed|triggered|sent|payment)$|gift$/;
 
+/** `/name` or, in a group, `/name@bot`. */
+const COMMAND = /^\/(\w+)(?:@(\w+))?(?=\s|$)/;
+
 /** Reads an allowed person's message. */
 export function readMessage(
   message: Message,
@@ -48,7 +51,7 @@ export function readMessage(
     files: filesOf(content),
     status: "waiting",
   };
-  const [head = "", name = "", addressee] = (!isForwarded && /^\/(\w+)(?:@(\w+))?(?=\s|$)/.exec(text)) || [];
+  const [head = "", name = "", addressee] = (!isForwarded && COMMAND.exec(text)) || [];
   if (addressee && !isUs(addressee) && !isPrivate) return { status: "not-for-us", isAddressed };
 
   const command = name.toLowerCase();

@@ -6,7 +6,7 @@ import { type Chat, MAX_AGE_SECONDS } from "../chat/chat.js";
 import { commandOf, namesTurn } from "../chat/turns.js";
 import type { Job } from "../state/format.js";
 
-const ONLY_SHOW: unknown[] = ["diff", "show"];
+const ONLY_SHOW = ["diff", "show"];
 
 /** An allowed person's press on a button. */
 interface Press {
@@ -37,16 +37,8 @@ export function takePress({ data, sender, earliest }: Press, chat: Chat, bot: Bo
   const isAboutRun = action === "apply" || action === "discard";
   const text = isAboutRun ? `/${action} ${target}` : commandOf(action, target, bot);
   if (text === undefined) return "That turn was made in another workspace.";
-  // Apply waits for a running step, so Discard could overtake it and delete the work.
-  const rivals = isAboutRun ? [`/apply ${target}`, `/discard ${target}`] : [text];
-  const rival = chat.jobs.find((job) => job.kind === "button" && rivals.includes(job.text));
-  if (rival) return `${rival.text} is under way.`;
-  if (!isAboutRun && action !== "diff") {
-    if (!namesTurn(target) && bot.state.chat(place).summary !== target)
-      return "That is no longer the latest change. /log has buttons for each turn.";
-    if (chat.jobs.some((job) => !ONLY_SHOW.includes(commandName(job.text))))
-      return "Something is running here. Wait, or /stop it.";
-  }
+  const obstacle = isAboutRun ? runObstacle(target, chat) : turnObstacle(text, press, chat, bot);
+  if (obstacle) return obstacle;
   const job: Job = {
     id: randomUUID(),
     place,
@@ -60,4 +52,28 @@ export function takePress({ data, sender, earliest }: Press, chat: Chat, bot: Bo
   bot.state.data.jobs.push(job);
   chat.runNow(job);
   return "";
+}
+
+/** Apply waits for a running step, so Discard could overtake it and delete the work. */
+function runObstacle(runId: string, chat: Chat): string | undefined {
+  return underWay([`/apply ${runId}`, `/discard ${runId}`], chat);
+}
+
+function turnObstacle(
+  command: string,
+  { action, target }: { action: string; target: string },
+  chat: Chat,
+  { state }: Bot,
+): string | undefined {
+  const twice = underWay([command], chat);
+  if (twice || action === "diff") return twice;
+  if (!namesTurn(target) && state.chat(chat.place).summary !== target)
+    return "That is no longer the latest change. /log has buttons for each turn.";
+  const isBusy = chat.jobs.some((job) => !ONLY_SHOW.includes(commandName(job.text) ?? ""));
+  return isBusy ? "Something is running here. Wait, or /stop it." : undefined;
+}
+
+function underWay(commands: string[], { jobs }: Chat): string | undefined {
+  const rival = jobs.find((job) => job.kind === "button" && commands.includes(job.text));
+  return rival && `${rival.text} is under way.`;
 }

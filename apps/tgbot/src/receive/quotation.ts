@@ -17,9 +17,7 @@ export function quotationOf(message: Message, isTrusted: (writer: User) => boole
   const original = repliedTo(message);
   if (!original && !quote) return undefined;
 
-  const origin = external?.origin;
-  const writer =
-    origin?.type === "user" ? origin.sender_user : original?.sender_chat ? undefined : original?.from;
+  const writer = writerOfQuoted(message);
   const isOurs = (chat.type === "private" && !external) || (writer !== undefined && isTrusted(writer));
   if (!isOurs) return { text: WITHHELD, files: [] };
 
@@ -27,4 +25,12 @@ export function quotationOf(message: Message, isTrusted: (writer: User) => boole
   const files = filesOf(content);
   const text = withMarks(content.text, content.entities);
   return { text: text || (files.length > 0 ? "" : "[A message without text.]"), files };
+}
+
+/** Undefined if it was written in the name of a group or channel. */
+function writerOfQuoted(message: Message): User | undefined {
+  const origin = message.external_reply?.origin;
+  if (origin?.type === "user") return origin.sender_user;
+  const original = repliedTo(message);
+  return original?.sender_chat ? undefined : original?.from;
 }

@@ -55,14 +55,15 @@ function inline(text: RichText = ""): string {
   return `${MARKS[text.type] ?? ""}${words}${MARKS[text.type] ?? ""}`;
 }
 
-function listItem({ label, value, has_checkbox, is_checked }: RichBlockListItem, content: string): string {
-  const bullet = /[\p{L}\p{N}]/u.test(label)
-    ? label.replace(/[\p{L}\p{N}]$/u, "$&.")
-    : value
-      ? `${value}.`
-      : "-";
-  const box = has_checkbox ? (is_checked ? "[x] " : "[ ] ") : "";
+function listItem(item: RichBlockListItem, content: string): string {
+  const bullet = bulletOf(item);
+  const box = item.has_checkbox ? `[${item.is_checked ? "x" : " "}] ` : "";
   return `${bullet} ${box}${content.replaceAll("\n", `\n${" ".repeat(bullet.length + 1)}`)}`;
+}
+
+function bulletOf({ label, value }: RichBlockListItem): string {
+  if (/[\p{L}\p{N}]/u.test(label)) return label.replace(/[\p{L}\p{N}]$/u, "$&.");
+  return value ? `${value}.` : "-";
 }
 
 /** Markdown has no merged cells, so the places that one covers stay empty. */

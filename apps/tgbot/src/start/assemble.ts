@@ -11,7 +11,7 @@ import { claimStateDirectory } from "../state/directory.js";
 import { Moves } from "../state/moves.js";
 import { Outbox } from "../state/outbox.js";
 import { StateFile } from "../state/state-file.js";
-import { codeOf, connect, describe, forApi, retrying } from "../telegram/api.js";
+import { apiCodeOf, connect, describeError, forApi, retrying } from "../telegram/api.js";
 import { Sender } from "../telegram/sender.js";
 import type { Flags } from "./command-line.js";
 import { readConfig } from "./config.js";
@@ -68,13 +68,13 @@ async function identify(api: Api, signal: AbortSignal): Promise<UserFromGetMe> {
     return await retrying(() => api.getMe(forApi(signal)), START_ATTEMPTS, signal);
   } catch (error) {
     signal.throwIfAborted();
-    if (codeOf(error) === 401 || codeOf(error) === 404) {
+    if (apiCodeOf(error) === 401 || apiCodeOf(error) === 404) {
       throw new SetupError(
         "Telegram does not know TELEGRAM_BOT_TOKEN. Send /token to @BotFather and copy it again.",
       );
     }
     throw new Error(
-      `Cannot reach Telegram (${describe(error)}). Check the network, HTTPS_PROXY and TELEGRAM_API_BASE_URL.`,
+      `Cannot reach Telegram (${describeError(error)}). Check the network, HTTPS_PROXY and TELEGRAM_API_BASE_URL.`,
     );
   }
 }

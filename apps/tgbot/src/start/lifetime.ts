@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { describe } from "../telegram/api.js";
+import { describeError } from "../telegram/api.js";
 
 const WIND_UP_SECONDS = 20;
 
@@ -41,7 +41,7 @@ export class Lifetime {
   attempt(what: string, work: Promise<unknown>): void {
     const report = (error: unknown): void => {
       // The end cuts such work short on purpose.
-      if (!this.ending.aborted) this.log(`Could not ${what}: ${describe(error)}`);
+      if (!this.ending.aborted) this.log(`Could not ${what}: ${describeError(error)}`);
     };
     this.run(work.then(() => {}, report));
   }

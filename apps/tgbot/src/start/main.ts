@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { isSetupError, loadSettings } from "@handrail/agent-core/settings";
-import { describe } from "../telegram/api.js";
+import { describeError } from "../telegram/api.js";
 import { assemble } from "./assemble.js";
 import type { Flags } from "./command-line.js";
 import { Lifetime } from "./lifetime.js";
@@ -30,6 +30,6 @@ export async function main(flags: Flags, entryUrl: string): Promise<number> {
   }
 
   if (!lifetime.failure) return 0;
-  log(describe(lifetime.failure.error));
+  log(describeError(lifetime.failure.error));
   return isSetupError(lifetime.failure.error) ? 2 : 1;
 }

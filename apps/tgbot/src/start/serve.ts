@@ -6,7 +6,7 @@ import { forApi, retrying } from "../telegram/api.js";
 import { poll } from "../telegram/poll.js";
 
 /** How long the last messages may take to leave. Those that do not are sent at the next start. */
-const FAREWELL_MS = 3000;
+const LAST_MESSAGES_MS = 3000;
 const MENU_ATTEMPTS = 5;
 
 /** Picks up where the last process left off, listens until the bot's lifetime ends, and saves. */
@@ -35,7 +35,7 @@ export async function serve(bot: Bot): Promise<void> {
 }
 
 async function windUp({ agent, sender, state, lifetime }: Bot): Promise<void> {
-  await Promise.race([lifetime.idle(), delay(FAREWELL_MS)]);
+  await Promise.race([lifetime.idle(), delay(LAST_MESSAGES_MS)]);
   sender.close();
   await lifetime.idle();
   await agent.close();

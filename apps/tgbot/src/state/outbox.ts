@@ -1,5 +1,5 @@
 import type { Lifetime } from "../start/lifetime.js";
-import { codeOf, describe } from "../telegram/api.js";
+import { apiCodeOf, describeError } from "../telegram/api.js";
 import type { Place } from "../telegram/place.js";
 import type { Button, Sender } from "../telegram/sender.js";
 import { type Part, toPieces } from "../text/pieces.js";
@@ -82,11 +82,13 @@ export class Outbox {
       await this.bot.sender.send(letter.place, letter, { buttons: letter.buttons });
     } catch (error) {
       if (this.bot.sender.closed.aborted) return false;
-      if (codeOf(error) === 401) {
+      if (apiCodeOf(error) === 401) {
         // The letter stays stored, for a start with the new token.
-        throw new Error(`Telegram refuses to take messages (${describe(error)}). Check TELEGRAM_BOT_TOKEN.`);
+        throw new Error(
+          `Telegram refuses to take messages (${describeError(error)}). Check TELEGRAM_BOT_TOKEN.`,
+        );
       }
-      this.bot.log(`Telegram refused a message for chat ${letter.place}: ${describe(error)}`);
+      this.bot.log(`Telegram refused a message for chat ${letter.place}: ${describeError(error)}`);
     }
     return true;
   }

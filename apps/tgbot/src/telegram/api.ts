@@ -37,7 +37,7 @@ export function forApi(signal: AbortSignal): ApiSignal {
 }
 
 /** The Bot API's error code, if that is what `error` is. */
-export function codeOf(error: unknown): number | undefined {
+export function apiCodeOf(error: unknown): number | undefined {
   return error instanceof GrammyError ? error.error_code : undefined;
 }
 
@@ -73,12 +73,14 @@ export async function retrying<T>(call: () => Promise<T>, attempts: number, sign
 }
 
 /** An error's cause in one line. It can hold the token, so it must be redacted before it is shown. */
-export function describe(error: unknown): string {
+export function describeError(error: unknown): string {
   if (error instanceof GrammyError) return `${error.error_code} ${error.description}`;
   if (error instanceof HttpError) {
-    return error.error instanceof SyntaxError ? "the answer was not the Bot API's" : describe(error.error);
+    return error.error instanceof SyntaxError
+      ? "the answer was not the Bot API's"
+      : describeError(error.error);
   }
-  if (error instanceof TypeError && error.cause) return describe(error.cause);
-  if (error instanceof AggregateError) return describe(error.errors[0]);
+  if (error instanceof TypeError && error.cause) return describeError(error.cause);
+  if (error instanceof AggregateError) return describeError(error.errors[0]);
   return messageOf(error);
 }

@@ -1,6 +1,14 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Update } from "grammy/types";
-import { codeOf, connect, describe, type Endpoint, forApi, isTemporary, retryDelayMs } from "./api.js";
+import {
+  apiCodeOf,
+  connect,
+  describeError,
+  type Endpoint,
+  forApi,
+  isTemporary,
+  retryDelayMs,
+} from "./api.js";
 
 interface PollOptions {
   /** How long Telegram may hold a poll open. */
@@ -31,17 +39,21 @@ export async function poll(endpoint: Endpoint, options: PollOptions): Promise<vo
   let conflicts: number[] = [];
 
   async function recover(error: unknown): Promise<void> {
-    if (codeOf(error) === 409) {
+    if (apiCodeOf(error) === 409) {
       // Two pollers win in turn, so a success in between does not clear the count.
       conflicts = [...conflicts.filter((at) => Date.now() - at < CONFLICT_WINDOW_MS), Date.now()];
       if (conflicts.length >= MAX_CONFLICTS) {
-        throw new Error(`Another program is using this bot's token (${describe(error)}). Stop it first.`);
+        throw new Error(
+          `Another program is using this bot's token (${describeError(error)}). Stop it first.`,
+        );
       }
     } else if (!isTemporary(error)) {
-      throw new Error(`Telegram refuses to give updates (${describe(error)}). Check TELEGRAM_BOT_TOKEN.`);
+      throw new Error(
+        `Telegram refuses to give updates (${describeError(error)}). Check TELEGRAM_BOT_TOKEN.`,
+      );
     }
-    if (failures++ === 0) log(`Polling failed (${describe(error)}). Retrying.`);
-    if (codeOf(error) === 409 && /webhook/i.test(describe(error))) {
+    if (failures++ === 0) log(`Polling failed (${describeError(error)}). Retrying.`);
+    if (apiCodeOf(error) === 409 && /webhook/i.test(describeError(error))) {
       log("Removing the bot's webhook, which rules out polling.");
       // If this fails, the next poll gets the same conflict.
       await api.deleteWebhook({}, forApi(signal)).catch(() => {});

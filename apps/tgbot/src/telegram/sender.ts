@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { InlineKeyboardMarkup } from "grammy/types";
 import { type Api, InputFile } from "grammy/web";
 import { type Piece, plainTexts } from "../text/pieces.js";
-import { codeOf, describe, forApi, isTemporary, movedTo, retryDelayMs } from "./api.js";
+import { apiCodeOf, describeError, forApi, isTemporary, movedTo, retryDelayMs } from "./api.js";
 import { Pace, type Priority } from "./pace.js";
 import { addressOf, type Place } from "./place.js";
 
@@ -85,7 +85,7 @@ export class Sender {
     try {
       return await post(piece.html, "HTML", delivery.buttons);
     } catch (error) {
-      if (codeOf(error) !== 400) throw error;
+      if (apiCodeOf(error) !== 400) throw error;
       const texts = plainTexts(piece);
       for (const text of texts.slice(0, -1)) await post(text);
       return post(texts.at(-1) ?? "", undefined, delivery.buttons);
@@ -103,8 +103,8 @@ export class Sender {
       });
     };
     await put(piece.html, "HTML").catch(async (error: unknown) => {
-      if (codeOf(error) !== 400) throw error;
-      if (!describe(error).includes("message is not modified")) await put(piece.plain);
+      if (apiCodeOf(error) !== 400) throw error;
+      if (!describeError(error).includes("message is not modified")) await put(piece.plain);
     });
   }
 
@@ -143,7 +143,7 @@ export class Sender {
           continue;
         }
         if (!isTemporary(error) || failures >= attempts) throw error;
-        if (failures === 1) log(`Sending to chat ${place} failed (${describe(error)}). Retrying.`);
+        if (failures === 1) log(`Sending to chat ${place} failed (${describeError(error)}). Retrying.`);
         pace.pause(retryDelayMs(error, failures));
       }
     }

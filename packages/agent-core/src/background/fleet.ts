@@ -6,8 +6,7 @@ import {
   type StartOptions,
   type StartResult,
 } from "@handrail/bg-isolation";
-import { commandEnv } from "@handrail/process-tree";
-import { SECRET_NAMES } from "../settings/settings.js";
+import { envWithoutSecrets } from "../tools/shell.js";
 import { count } from "../wording.js";
 import { describeRun, describeSchedule, type RunMeta, type RunReport, reportOf } from "./report.js";
 
@@ -37,13 +36,14 @@ export class Fleet {
       shared: true,
       autoSetup: true,
       // A set-up command runs the scripts of the project's dependencies.
-      env: Object.fromEntries(Object.entries(commandEnv()).filter(([name]) => !SECRET_NAMES.includes(name))),
+      env: envWithoutSecrets(),
       execute,
       onNotice,
       onRunEnd: (run) => onRunEnd?.(reportOf(run)),
     });
   }
 
+  /** Starts a run that {@link waitForStarted} will wait for. */
   async start(options: StartOptions<RunMeta>): Promise<StartResult> {
     await this.#options.prepare();
     return this.#own(await this.runs.start(options));
@@ -85,11 +85,13 @@ export class Fleet {
     );
   }
 
+  /** The reports of the runs that this process started or resumed, once all have ended. */
   async waitForStarted({ signal }: { signal?: AbortSignal }): Promise<RunReport[]> {
     const ended = await Promise.all([...this.#started].map((runId) => this.runs.wait(runId, { signal })));
     return ended.flatMap((run) => (run.status === "not-found" ? [] : [reportOf(run)]));
   }
 
+  /** Reports the runs that ended unseen, with the way on for an interrupted one, and starts firing schedules. */
   async startScheduler(): Promise<void> {
     const advice = new Map(
       (await this.runs.scanResumeCandidates()).map(({ runId, canResume, reason }) => [

@@ -22,6 +22,7 @@ export function sessionIdOf(runId: string): string {
   return `run-${runId}`;
 }
 
+/** An ended run as an app is told of it. */
 export function reportOf(run: RunInfo<RunMeta>): RunReport {
   const { runId, status, meta, canApply } = run;
   return { runId, status, origin: meta?.origin, text: describeRun(run), canApply };
@@ -40,18 +41,9 @@ export function describeRun(run: RunInfo<RunMeta>): string {
     .join("\n");
 }
 
-function whereItsWorkIs({
-  runId,
-  status,
-  elsewhere,
-  isolation,
-  branch,
-  canApply,
-  applied,
-  discarded,
-  startedAt,
-  endedAt,
-}: RunInfo<RunMeta>): string {
+function whereItsWorkIs(run: RunInfo<RunMeta>): string {
+  const { runId, status, elsewhere, isolation, branch, canApply, applied, discarded, startedAt, endedAt } =
+    run;
   if (endedAt === undefined || startedAt === undefined) return "";
   if (isolation === "none")
     return `It worked in place. To see, commit or undo its edits: /resume ${sessionIdOf(runId)}`;
@@ -63,6 +55,7 @@ function whereItsWorkIs({
     : "It changed no file.";
 }
 
+/** Where a run that has just started works. */
 export function describeStart(result: Extract<StartResult, { status: "started" }>): string {
   if (result.elsewhere) {
     const unseen = result.unseen?.length
@@ -73,16 +66,16 @@ export function describeStart(result: Extract<StartResult, { status: "started" }
   return `Started background run ${result.runId} ${result.isolation === "none" ? "in place" : "in a worktree of its own"}.`;
 }
 
+/** A schedule in one line. */
 export function describeSchedule({ id, task, when, timeZone, nextAt }: ScheduleInfo<RunMeta>): string {
-  const rule =
-    "cron" in when
-      ? `cron "${when.cron}"`
-      : "everyMs" in when
-        ? `every ${describeInterval(when.everyMs)}`
-        : "once";
   const next =
     nextAt === undefined
       ? "no more slots"
       : `next ${new Date(nextAt).toLocaleString("sv-SE", { timeZone })} ${timeZone}`;
-  return `${id}  ${rule}, ${next}  ${oneLine(task)}`;
+  return `${id}  ${describeWhen(when)}, ${next}  ${oneLine(task)}`;
+}
+
+function describeWhen(when: ScheduleInfo["when"]): string {
+  if ("cron" in when) return `cron "${when.cron}"`;
+  return "everyMs" in when ? `every ${describeInterval(when.everyMs)}` : "once";
 }

@@ -39,10 +39,12 @@ export interface Command {
 
 type Sentence = string | false | undefined;
 
+/** A success, with the lines that are given. */
 export function ok(...lines: Sentence[]): CommandResult {
   return { status: "ok", text: lines.filter(Boolean).join("\n") };
 }
 
+/** A failure, with the lines that are given. */
 export function failed(...lines: Sentence[]): CommandResult {
   return { ...ok(...lines), status: "error" };
 }

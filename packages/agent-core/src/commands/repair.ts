@@ -9,8 +9,7 @@ export const repairCommand: Command = {
   description: "Repair until a command passes; by default, the project's tests",
   async run(argument, { conversation, signal, onEvent, approve }) {
     const [options, rest] = takeOptions(argument, "gate", "attempts", "protect");
-    const gate =
-      options.gate.at(-1) ?? (unquoted(rest) || (await findTestCommand(conversation.workspace))?.command);
+    const gate = options.gate.at(-1) ?? (unquoted(rest) || (await findTestCommand(conversation.workspace)));
     if (!gate) return failed("No test command was found here. Name the gate: /repair COMMAND");
     const attempts = options.attempts.at(-1);
     if (attempts !== undefined && !/^[1-9]\d*$/.test(attempts))

@@ -1,4 +1,5 @@
 import { messageOf } from "@handrail/basics";
+import { applyCommand } from "./apply.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
 import { commitCommand } from "./commit.js";
 import { claimCommand, disownCommand, restoreCommand } from "./correct.js";
@@ -6,7 +7,7 @@ import { diffCommand } from "./diff.js";
 import { blameCommand, logCommand, showCommand, statusCommand } from "./history.js";
 import { psCommand } from "./ps.js";
 import { repairCommand } from "./repair.js";
-import { applyCommand, bgCommand, discardCommand, logsCommand, runsCommand } from "./runs.js";
+import { bgCommand, discardCommand, logsCommand, runsCommand } from "./runs.js";
 import { scheduleCommand } from "./schedule.js";
 import { compactCommand, modelCommand, newCommand, resumeCommand, sessionsCommand } from "./sessions.js";
 import { redoCommand, undoCommand } from "./undo.js";
@@ -17,13 +18,7 @@ const helpCommand: Command = {
   name: "help",
   usage: "",
   description: "List the commands",
-  run: async () =>
-    ok(
-      ...COMMANDS.map(
-        ({ name, usage, description }) =>
-          `${`/${name}`.padEnd(10)} ${description}${usage && `\n${" ".repeat(13)}/${name} ${usage}`}`,
-      ),
-    ),
+  run: async () => ok(...COMMANDS.flatMap(helpOn)),
 };
 
 /** The slash commands, in the order of `/help`. */
@@ -75,6 +70,11 @@ export async function runCommand(line: string, context: CommandContext): Promise
   const { conversation, ...shown } = await command
     .run(line.replace(COMMAND_LINE, "").trimEnd(), context)
     .catch((error) => failed(context.signal?.aborted ? `/${name} was stopped.` : messageOf(error)));
+  // Every string in the result, at any depth, may hold a key.
   const json = JSON.stringify(shown, (_key, value) => (typeof value === "string" ? redact(value) : value));
   return { ...JSON.parse(json), ...(conversation && { conversation }) };
+}
+
+function helpOn({ name, usage, description }: Command): string[] {
+  return [`/${name.padEnd(9)} ${description}`, usage && `${" ".repeat(13)}/${name} ${usage}`];
 }

@@ -1,12 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
-import type { StartResult } from "@handrail/bg-isolation";
-import { describeApply } from "../background/describe-apply.js";
+import type { RunInfo, StartResult } from "@handrail/bg-isolation";
 import { describeRun, describeStart } from "../background/report.js";
-import { count, oneLine, pathList, shorten } from "../wording.js";
-import { takeOptions, takeWord } from "./arguments.js";
+import { count, oneLine, shorten } from "../wording.js";
+import { takeFlags, takeOptions, takeWord } from "./arguments.js";
 import { type Command, type CommandResult, failed, ok } from "./command.js";
-import { settingsOf, takeFlags } from "./run-options.js";
+import { settingsOf } from "./run-options.js";
 
 const MOST_LISTED = 20;
 const MOST_OF_A_LOG = 3500;
@@ -43,18 +42,10 @@ export const runsCommand: Command = {
     if (verb) return failed(`/runs takes "cancel RUN" or "resume RUN", not "${verb}".`);
 
     const runs = (await fleet.runs.list({ checkout: true })).filter(({ discarded }) => !discarded);
-    const lines = runs.slice(-MOST_LISTED).map(({ runId, status, task, canApply, applied }) => {
-      const work = applied
-        ? ", applied"
-        : canApply && status !== "running" && status !== "queued"
-          ? ", ready to /apply"
-          : "";
-      return `${runId}  ${status}${work}  ${shorten(oneLine(task), 60)}`;
-    });
     return ok(
       runs.length === 0 && "There are no background runs.",
       runs.length > MOST_LISTED && `${runs.length - MOST_LISTED} older, and:`,
-      ...lines,
+      ...runs.slice(-MOST_LISTED).map(lineOf),
     );
   },
 };
@@ -73,46 +64,6 @@ export const logsCommand: Command = {
     if (log.length <= MOST_OF_A_LOG) return ok(log);
     // It is cut at a line, so that no part of a key is left for redaction to miss.
     return ok(`(For all of it: handrail logs ${runId})`, log.slice(-MOST_OF_A_LOG).replace(/^.*\n?/, ""));
-  },
-};
-
-export const applyCommand: Command = {
-  name: "apply",
-  usage: "RUN [--skip-conflicts] [--markers]",
-  description: "Merge a background run's work into your files",
-  async run(argument, { agent: { fleet }, conversation, signal }) {
-    const [flags, run] = takeFlags(argument, "skip-conflicts", "markers");
-    const runId = await fleet.find(run);
-    const options = {
-      skipConflicts: flags.has("skip-conflicts"),
-      markers: flags.has("markers"),
-      explain: true,
-    };
-    await conversation.guard.checkpoint({ label: `/apply ${runId}` });
-    const recorded: string[] = [];
-    const result = await conversation.executor.step(() => fleet.runs.apply(runId, { ...options, signal }), {
-      signal,
-      onFinished: ({ changed }) => recorded.push(...changed),
-    });
-    const { ok: succeeded, text } = describeApply(result);
-    if (result.status === "conflict") {
-      // A binary or deleted file cannot hold markers.
-      const hasLines = (result.conflicts ?? []).map(({ hunks }) => hunks.length > 0);
-      return failed(
-        text,
-        `To apply the other files: /apply ${runId} --skip-conflicts`,
-        hasLines.includes(true) &&
-          `To get both versions in the file: /apply ${runId} --markers${hasLines.includes(false) ? " --skip-conflicts" : ""}`,
-      );
-    }
-    if (result.status !== "applied") return succeeded ? ok(text) : failed(text);
-    await conversation.tell(`The person applied background run ${runId}. ${text}`);
-    if (recorded.length >= result.paths.length) return ok(text, "/commit and /undo now cover it.");
-    const covered = recorded.length > 0 ? `only ${pathList(recorded)}` : "none of it";
-    return ok(
-      text,
-      `/commit and /undo cover ${covered}: they see no file that is ignored or outside the workspace.`,
-    );
   },
 };
 
@@ -138,4 +89,9 @@ export const discardCommand: Command = {
 
 function reportStart(result: StartResult): CommandResult {
   return result.status === "started" ? ok(describeStart(result)) : failed(result.error);
+}
+
+function lineOf({ runId, status, task, canApply, applied }: RunInfo): string {
+  const work = applied ? "applied" : canApply && "ready to /apply";
+  return `${runId}  ${[status, work].filter(Boolean).join(", ")}  ${shorten(oneLine(task), 60)}`;
 }

@@ -1,3 +1,4 @@
+import { hasCode } from "@handrail/basics";
 import { takeOptions } from "./arguments.js";
 import { type Command, type CommandContext, type CommandResult, failed, ok } from "./command.js";
 
@@ -36,8 +37,8 @@ export const resumeCommand: Command = {
     const id = await context.agent.findSession(wanted);
     if (fork.length > 0) return switchTo(await context.agent.fork(id), context);
     if (id === context.conversation.id) return ok(`This is conversation ${id} already.`);
-    return switchTo(id, context).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "SESSION_BUSY") throw error;
+    return switchTo(id, context).catch((error: unknown) => {
+      if (!hasCode(error, "SESSION_BUSY")) throw error;
       return failed(
         `Conversation ${id} is open elsewhere. Close it there, or go on with a copy: /resume --fork ${id}`,
       );

@@ -3,6 +3,7 @@ import type { ModelMessage } from "ai";
 /** Code and JSON take more tokens than prose, and too high a guess only compacts a little early. */
 export const CHARS_PER_TOKEN = 3.5;
 
+/** A guess at the tokens that a value takes in a request. */
 export function estimateTokens(value: unknown): number {
   return Math.ceil(JSON.stringify(value).length / CHARS_PER_TOKEN);
 }

@@ -1,5 +1,6 @@
 import type { ModelMessage, ToolCallPart, ToolModelMessage, ToolResultPart } from "ai";
 
+/** The result of a call that a crash left without one. */
 export const INTERRUPTED =
   "This call was interrupted, effects unknown: it may have run in full, in part or not at all. Check before you repeat it.";
 
@@ -9,6 +10,7 @@ export const UNFINISHED =
 
 const NOTE_START = "<handrail-note>\n";
 
+/** What the person wrote. */
 export function userMessage(text: string): ModelMessage {
   return { role: "user", content: text };
 }
@@ -18,10 +20,12 @@ export function noteMessage(text: string): ModelMessage {
   return userMessage(`${NOTE_START}${text}\n</handrail-note>`);
 }
 
+/** Whether a message came from {@link noteMessage}. */
 export function isNote(message: ModelMessage): boolean {
   return message.role === "user" && textOf(message).startsWith(NOTE_START);
 }
 
+/** The result of one tool call. */
 export function resultMessage(
   { toolCallId, toolName }: Pick<ToolCallPart, "toolCallId" | "toolName">,
   type: "text" | "error-text",
@@ -30,15 +34,18 @@ export function resultMessage(
   return { role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output: { type, value } }] };
 }
 
+/** The tool calls in a message. */
 export function callsOf(message: ModelMessage | undefined): ToolCallPart[] {
   if (message?.role !== "assistant" || typeof message.content === "string") return [];
   return message.content.filter((part) => part.type === "tool-call");
 }
 
+/** The tool results in a message. */
 export function resultsOf(message: ModelMessage): ToolResultPart[] {
   return message.role === "tool" ? message.content.filter((part) => part.type === "tool-result") : [];
 }
 
+/** A message's text, without its reasoning and calls. */
 export function textOf({ content }: ModelMessage): string {
   if (typeof content === "string") return content;
   return content.map((part) => (part.type === "text" ? part.text : "")).join("");

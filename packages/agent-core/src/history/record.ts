@@ -5,7 +5,7 @@ import type { Session, SessionStore } from "./session.js";
 
 /**
  * Which commit-guard record each conversation works in. A new one takes over that of the one before it at the same
- * origin, so that the agent's earlier lines stay its own. Two that are open at once never take turns in the same.
+ * origin, so that the agent's earlier lines stay its own. Two that are open at once never share one.
  */
 export class Records {
   readonly #store: SessionStore;

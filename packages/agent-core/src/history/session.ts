@@ -27,6 +27,7 @@ export interface SessionMeta {
   origin?: string;
 }
 
+/** Where conversations are kept. */
 export type SessionStore = FileSnapshotStore<ModelMessage, SessionMeta>;
 
 /** One conversation's history, in memory and on disk alike. Nothing is written until there is something to keep. */

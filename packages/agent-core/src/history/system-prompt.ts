@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { exists, isInside } from "@handrail/basics";
+import { codeOf, exists, isInside } from "@handrail/basics";
 import { foldersFromCheckoutRoot } from "../paths.js";
 import { readTextFile } from "../settings/text-file.js";
 
@@ -43,7 +43,7 @@ async function readInstructions(
     if (cut) warn(`${path} is over 64 KiB, so the model gets only its start.`);
     return text;
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = codeOf(error);
     if (code !== "ENOENT") warn(`Cannot read ${path} (${code}), so the model works without it.`);
     return "";
   }

@@ -14,6 +14,7 @@ export interface ToolOffer {
   parameters: object;
 }
 
+/** A call in an answer. */
 export interface ToolCall {
   id: string;
   name: string;
@@ -31,6 +32,7 @@ interface Question {
   onRetry?: (notice: string) => void;
 }
 
+/** One whole answer of the model. */
 export interface Answer {
   /** To be stored whole: providers reject reasoning that comes back changed. */
   message: AssistantModelMessage | undefined;

@@ -27,6 +27,7 @@ export function standInForReasoning(messages: ModelMessage[]): ModelMessage[] {
   );
 }
 
+/** For a server that refuses reasoning in a request. */
 export function leaveOutReasoning(messages: ModelMessage[]): ModelMessage[] {
   return mapAnswers(messages, (parts) => parts.filter(({ type }) => type !== "reasoning"));
 }

@@ -9,6 +9,14 @@ import { defineTool, Refusal, type Tool, type ToolResult } from "./tool.js";
 const ADVICE = { claim: "`claim` with its path", exclude: "`exclude`" };
 const MOST_SHOWN = 20;
 
+/** What the model asks to commit, by paths in the workspace. */
+interface Choice {
+  paths?: string[];
+  exclude: string[];
+  claim: string[];
+  signal: AbortSignal;
+}
+
 const files = (description: string) => z.array(z.string().min(1)).optional().describe(description);
 
 /** Commits the agent's lines, and none of the person's. It has no `include`: only the person may give theirs. */
@@ -49,12 +57,7 @@ export function gitCommitTool(guard: GitCommitGuard, workspace: string): Tool {
 /** Refuses while a presumed change is neither claimed nor excluded. Makes the claimed files the agent's, and gives them. */
 async function settleDoubts(
   guard: GitCommitGuard,
-  {
-    paths,
-    exclude,
-    claim,
-    signal,
-  }: { paths?: string[]; exclude: string[]; claim: string[]; signal: AbortSignal },
+  { paths, exclude, claim, signal }: Choice,
 ): Promise<string[]> {
   const { presumed, unclaimed, hunks } = await guard.changes({ paths, signal });
   // Only a file's own name claims it, so that "." cannot take what the model has not looked at.

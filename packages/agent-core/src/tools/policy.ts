@@ -35,7 +35,7 @@ export function policyFor(
   });
 }
 
-/** tool-guard loads its parts late, for the sake of hooks. Ours may be replaced by then, so a call that does nothing loads them now. */
+/** tool-guard loads its parts on first use. A `git pull` may have replaced our files by then, so an empty call loads them now. */
 export async function loadPolicy(cwd: string): Promise<void> {
   // checkout-guard asks for this one only when it meets a git alias.
   await Promise.all([new ToolGuard({ cwd }).run({ paths: [] }, () => {}), import("@handrail/git-runner")]);

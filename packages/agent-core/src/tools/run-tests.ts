@@ -20,16 +20,13 @@ export function runTestsTool(host: CommandHost): Tool {
         .describe("The command is ended after this long"),
     }),
     describe: ({ command }) => command ?? "",
-    async run({ command, timeout_seconds }, context) {
-      const tests = command ? { command } : await findTestCommand(await realpath(host.cwd));
-      if (!tests) throw new Error("Found no test command in this project. Give one in `command`.");
-      const result = await runJob(
-        { tool: "run_tests", ...tests, check: !command, seconds: timeout_seconds },
-        host,
-        context,
-      );
-      const summary = command ? result.summary : `${tests.command}: ${result.summary}`;
-      return { ...result, summary, output: `$ ${tests.command}\n${result.output}` };
+    async run({ command: given, timeout_seconds }, context) {
+      const command = given || (await findTestCommand(await realpath(host.cwd)));
+      if (!command) throw new Error("Found no test command in this project. Give one in `command`.");
+      const job = { tool: "run_tests", command, check: !given, seconds: timeout_seconds };
+      const result = await runJob(job, host, context);
+      const summary = given ? result.summary : `${command}: ${result.summary}`;
+      return { ...result, summary, output: `$ ${command}\n${result.output}` };
     },
   });
 }

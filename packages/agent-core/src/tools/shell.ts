@@ -30,13 +30,17 @@ const PLAIN_COMMAND = /^[\w ./:=@-]{1,2000}$/;
 
 const NO_BASH = "\n[There is no bash here, so this ran in /bin/sh. Write POSIX sh.]";
 
-/** This machine's shell. Its commands get `env` without the model keys, the bot token, and `GIT_DIR` and its kin. */
+/** `env` without the model keys, the bot token, and the variables that point git at a repository. */
+export function envWithoutSecrets(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(commandEnv(env)).filter(([name]) => !SECRET_NAMES.includes(name)));
+}
+
+/** This machine's shell. Its commands get no secret of `env`. */
 export function localShell(env: NodeJS.ProcessEnv = process.env): Shell {
   return {
     local: true,
     async run(command, { variables, ...options }) {
-      const harmless = Object.entries(commandEnv(env)).filter(([name]) => !SECRET_NAMES.includes(name));
-      const childEnv = { ...Object.fromEntries(harmless), ...UNATTENDED, ...variables };
+      const childEnv = { ...envWithoutSecrets(env), ...UNATTENDED, ...variables };
       const bash = await findBash(env);
       if (process.platform === "win32") return runOnWindows(bash, command, { ...options, env: childEnv });
       const result = await runProcess(bash ?? "/bin/sh", ["-c", command], { ...options, env: childEnv });

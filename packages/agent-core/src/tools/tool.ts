@@ -26,6 +26,16 @@ export interface ApprovalRequest {
   diff?: string;
 }
 
+/** How an app puts each kind of request to the person. */
+export const QUESTIONS: Record<ApprovalRequest["kind"], string> = {
+  shell: "Run this command?",
+  edit: "Make this edit? Outside a repository there is no /undo.",
+  unattended: "Start this? It will run commands without asking.",
+  discard: "Run this command? It discards uncommitted work of yours, which /undo brings back.",
+  presumed: "These changed while a command ran, so they may be yours. Go on?",
+  hunk: "Commit this hunk?",
+};
+
 /** The person's answer. The model is told the `reason`. */
 export type Approval = { status: "approved"; always?: boolean } | { status: "denied"; reason?: string };
 

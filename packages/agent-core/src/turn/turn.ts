@@ -90,12 +90,9 @@ async function runCalls(calls: ToolCall[], turn: Turn, cutShort: boolean): Promi
   };
   for (const call of calls) {
     await listen();
-    const cutOff = cutShort && typeof call.input === "string";
-    await runCall(
-      call,
-      { ...turn, approve },
-      cutOff ? CALL_CUT_OFF : objected || written.length > 0 ? OVERTAKEN : undefined,
-    );
+    const isCutOff = cutShort && typeof call.input === "string";
+    const overtaken = objected || written.length > 0 ? OVERTAKEN : undefined;
+    await runCall(call, { ...turn, approve }, isCutOff ? CALL_CUT_OFF : overtaken);
   }
   await listen();
   await turn.session.append(...written.map(userMessage));

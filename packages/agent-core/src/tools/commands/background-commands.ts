@@ -23,6 +23,11 @@ export interface BackgroundCommand {
   stop(): Promise<void>;
 }
 
+interface Launch extends Pick<ShellOptions, "cwd" | "variables"> {
+  shell: Shell;
+  seconds: number;
+}
+
 interface Options {
   redact: (text: string) => string;
   /** Told of a command that ends by itself. */
@@ -55,15 +60,8 @@ export class BackgroundCommands {
     throw new Error(`There is no background command ${id}. Running now: ${running.join(", ") || "none"}.`);
   }
 
-  start(
-    command: string,
-    {
-      shell,
-      cwd,
-      variables,
-      seconds,
-    }: Pick<ShellOptions, "cwd" | "variables"> & { shell: Shell; seconds: number },
-  ): BackgroundCommand {
+  /** Starts a command, and does not wait for it. */
+  start(command: string, { shell, cwd, variables, seconds }: Launch): BackgroundCommand {
     if (this.running().length >= MOST_RUNNING)
       throw new Error(`${MOST_RUNNING} background commands are running already. Stop one first.`);
     const { redact, onNotice } = this.#options;

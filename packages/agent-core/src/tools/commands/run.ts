@@ -33,7 +33,7 @@ const FIRST_LOOK_MS = 1000;
 
 /** Checks a command, asks the person, runs it as a step, and reports how it ended. */
 export async function runJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
-  const discard = await clear(job, host.policy, context, { mayDiscard: !host.unattended });
+  const discard = await authorise(job, host.policy, context, { mayDiscard: !host.unattended });
   const alongside = host.background.running().map(({ command }) => command);
   return context.step(() => runToEnd(job, host, context), {
     command: job.command,
@@ -46,7 +46,7 @@ export async function runJob(job: Job, host: CommandHost, context: ToolContext):
 /** Checks a command, asks the person, and starts it in the background. It is no step. */
 export async function startJob(job: Job, host: CommandHost, context: ToolContext): Promise<ToolResult> {
   // Without a step, /undo could not bring back what it discards.
-  await clear(job, host.policy, context, { mayDiscard: false });
+  await authorise(job, host.policy, context, { mayDiscard: false });
   const started = host.background.start(job.command, { ...host, seconds: job.seconds });
   const { signal } = context;
   // An interrupt cuts the wait short, and the command is then stopped below.
@@ -76,7 +76,7 @@ export async function runToEnd(
 }
 
 /** Throws unless tool-guard and the person allow the command. Gives the files that they agreed to have it discard. */
-async function clear(
+async function authorise(
   { tool, command }: Job,
   policy: ToolGuard,
   context: ToolContext,

@@ -1,13 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
+import { messageOf } from "@handrail/basics";
 import { z } from "zod";
 import { foldersFromCheckoutRoot } from "../../paths.js";
 import { readTextFile } from "../../settings/text-file.js";
-
-/** How a project runs its tests. */
-interface TestCommand {
-  command: string;
-}
 
 /** The first row that fits wins. A Makefile's target comes first, since it usually wraps one of the others. */
 const PROJECTS: { file: RegExp; holds?: RegExp; command: string }[] = [
@@ -40,7 +36,7 @@ const LOCKFILES = new Map([
 const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
 
 /** The test command of the nearest project: the workspace, or a folder above it in the same checkout. */
-export async function findTestCommand(workspace: string): Promise<TestCommand | undefined> {
+export async function findTestCommand(workspace: string): Promise<string | undefined> {
   const folders = (await foldersFromCheckoutRoot(workspace)).reverse();
   const listings = await Promise.all(folders.map((folder) => readdir(folder)));
   const packageTest = listings.flat().flatMap((name) => LOCKFILES.get(name) ?? [])[0] ?? "npm test";
@@ -51,7 +47,7 @@ export async function findTestCommand(workspace: string): Promise<TestCommand | 
     const command = hasScript ? packageTest : await commandOfProject(folder, names);
     if (command === undefined) continue;
     const cd = index === 0 ? "" : `cd ${relative(workspace, folder).split(sep).join("/")} && `;
-    return { command: cd + command };
+    return cd + command;
   }
   return undefined;
 }
@@ -63,7 +59,7 @@ async function hasTestScript(folder: string): Promise<boolean> {
     // `npm init` writes a test script that only fails.
     return typeof test === "string" && !test.includes("no test specified");
   } catch (cause) {
-    throw new Error(`Cannot read the test script from ${path}: ${(cause as Error).message}`, { cause });
+    throw new Error(`Cannot read the test script from ${path}: ${messageOf(cause)}`, { cause });
   }
 }
 

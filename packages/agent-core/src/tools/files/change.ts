@@ -1,5 +1,6 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { tolerate } from "@handrail/basics";
 import { decodeText } from "@handrail/basics/text";
 import { writeFileAtomic } from "@handrail/durable-file";
 import { structuredPatch } from "diff";
@@ -41,13 +42,10 @@ export function versionOf(bytes: Buffer): Version {
 
 /** The bytes of a file that is about to be changed, or undefined if there is none. */
 export async function readCurrent(file: Location): Promise<Buffer | undefined> {
-  try {
-    if ((await fileSize(file)) <= MAX_BYTES) return await readFile(file.absolute);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
-  }
-  throw new Error(`${file.path} is over 8 MiB, too large to edit. Use a command.`);
+  const size = await tolerate(fileSize(file), "ENOENT");
+  if (size === undefined) return undefined;
+  if (size > MAX_BYTES) throw new Error(`${file.path} is over 8 MiB, too large to edit. Use a command.`);
+  return tolerate(readFile(file.absolute), "ENOENT");
 }
 
 /** Writes a planned change as a commit-guard step. It asks first where there is no undo. */
@@ -76,7 +74,8 @@ export async function applyChange(change: Change, host: FileHost, context: ToolC
 async function write({ file, before, after }: Change, workspace: Workspace): Promise<void> {
   const { absolute } = await workspace.locateForWriting(file.path);
   const current = await readCurrent(file);
-  if (absolute !== file.absolute || (current && before ? !current.equals(before.bytes) : current || before)) {
+  const isAsPlanned = before ? current?.equals(before.bytes) : current === undefined;
+  if (absolute !== file.absolute || !isAsPlanned) {
     throw new Error(
       `${file.path} was changed by someone else just now, so nothing was written. Read it again.`,
     );

@@ -38,7 +38,11 @@ export class StoredText {
     if (undecoded.length === 0) return this.#toBytes(this.#encoding.unitsOf(text));
 
     const stored = new Map<string, UndecodedLine[]>();
-    for (const line of undecoded) stored.get(line.text)?.push(line) ?? stored.set(line.text, [line]);
+    for (const line of undecoded) {
+      const alike = stored.get(line.text);
+      if (alike) alike.push(line);
+      else stored.set(line.text, [line]);
+    }
     const pieces = text.split(/(\r?\n)/);
     const repeats = new Map<string, number>();
     for (const piece of pieces) repeats.set(piece, (repeats.get(piece) ?? 0) + 1);
