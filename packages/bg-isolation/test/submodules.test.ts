@@ -61,3 +61,12 @@ test.each([
   const revived = `${SUBMODULE} update --init; git -C vendor/lib rev-parse fix`;
   expect(new Repo(worktreePath).sh(revived)).toBe(summary);
 });
+
+test("a commit in a repository that a submodule ignores keeps the folder", async () => {
+  const { repo } = superproject();
+  const ignore = "mkdir -p .git/info; echo cache/ > .git/info/exclude";
+  const task = `cd vendor/lib; ${ignore}; git init -q cache/x; cd cache/x; git commit -q --allow-empty -m Precious`;
+  const { note, worktreePath } = await finished(hostIn(repo.dir), task);
+  expect(note).toContain("(vendor/lib/cache/x)");
+  expect(new Repo(`${worktreePath}/vendor/lib/cache/x`).git("log", "--format=%s")).toBe("Precious\n");
+});

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { exists, findCheckout, tolerate } from "@handrail/basics";
 import { GitError } from "@handrail/git-runner";
 import type { Worktree } from "../journal/events.js";
+import { listSubmodules } from "../submodules/list.js";
 import { UNREADABLE } from "../worktree/carry.js";
-import { Git } from "../worktree/git.js";
+import { Git, inWorktree } from "../worktree/git.js";
 
 /** How a reflog words the making of a commit. A clone that a build tool fetched has no such entry. */
 const MADE_A_COMMIT = /^(commit|am|cherry-pick|revert|rebase)\b|: Merge made by/;
@@ -17,8 +18,13 @@ const AT_ONCE = 32;
  */
 export async function ignoredRepositoriesWithWork(worktree: Worktree, ignored: string[]): Promise<string[]> {
   const found: string[] = [];
-  for await (const path of repositoriesIn(worktree.path, ignored)) {
-    if (await hasWork(worktree, path)) found.push(path);
+  // A submodule has ignored folders of its own.
+  const submodules = (await listSubmodules(inWorktree(worktree), worktree.path)).map(({ path }) => path);
+  for await (const path of repositoriesIn(worktree.path, [
+    ...ignored,
+    ...submodules.map((each) => `${each}/`),
+  ])) {
+    if (!submodules.includes(path) && (await hasWork(worktree, path))) found.push(path);
   }
   return found;
 }
