@@ -8,7 +8,7 @@ import {
   runCommand,
   type TurnIo,
 } from "@handrail/agent-core";
-import { type Settings, SetupError } from "@handrail/agent-core/settings";
+import { expandHome, type Settings, SetupError } from "@handrail/agent-core/settings";
 import { hasCode } from "@handrail/basics";
 import type { Options, RepairOptions } from "./options.js";
 import type { View } from "./screen/view.js";
@@ -33,7 +33,7 @@ export class Session {
   ): Promise<Session> {
     const agent = await Agent.create({
       workspace: resolve(options.directory),
-      stateDir: settings.get("MINIMAL_AGENT_DIR") ?? ".minimal-agent",
+      stateDir: expandHome(settings.get("MINIMAL_AGENT_DIR") ?? ".minimal-agent"),
       settings,
       model,
       gitignore: options.gitignore,

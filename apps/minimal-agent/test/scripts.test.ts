@@ -106,3 +106,13 @@ test("a reader that goes away gets no stack trace", async () => {
   child.stdout.destroy();
   expect(await finished).toMatchObject({ exitCode: 141, stderr: expect.not.stringContaining("EPIPE") });
 });
+
+test("a state directory that the config file gives from ~ is in the home folder, as the bot's is", async () => {
+  const [cwd, home] = [tmpWorkspace(), tmpWorkspace()];
+  writeFiles(home, { env: "MINIMAL_AGENT_DIR=~/state\n" });
+  const server = await startModelServer([{ text: "Hello." }]);
+  const env = { ...server.env(), HOME: home };
+  const { exitCode } = await runAgent(["-p", "Hi", "--config", join(home, "env")], { cwd, env });
+  expect(exitCode).toBe(0);
+  expect([existsSync(join(home, "state/sessions")), existsSync(join(cwd, "~"))]).toEqual([true, false]);
+});

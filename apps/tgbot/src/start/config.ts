@@ -1,6 +1,12 @@
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { chooseProxy, fetchThrough, type Settings, SetupError } from "@handrail/agent-core/settings";
+import {
+  chooseProxy,
+  expandHome,
+  fetchThrough,
+  type Settings,
+  SetupError,
+} from "@handrail/agent-core/settings";
 import { type Endpoint, TELEGRAM } from "../telegram/api.js";
 
 /** The bot's settings, checked. */
@@ -82,7 +88,6 @@ function parseUsers(list: string): Set<number> {
   );
 }
 
-/** No shell has expanded the tilde of a value in a config file. */
 function absolute(path: string): string {
-  return resolve(path.replace(/^~(?=$|\/)/, homedir));
+  return resolve(expandHome(path));
 }

@@ -1,3 +1,4 @@
+export { expandHome } from "./home.js";
 export { chooseModel, type ModelChoice, NO_MODEL_ADVICE } from "./model-choice.js";
 export { chooseProxy, fetchThrough, type ProxyChoice } from "./proxy.js";
 export { loadSettings, type Settings } from "./settings.js";
