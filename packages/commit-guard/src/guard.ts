@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { checkCallback, checkChoice, checkPath, demand, hasCode, messageOf } from "@handrail/basics";
-import { LockHeldError } from "@handrail/durable-file";
+import { checkCallback, checkChoice, checkPath, demand } from "@handrail/basics";
 import {
   checkCall,
   checkContent,
@@ -17,14 +16,9 @@ import {
   resolvePaths,
 } from "./arguments.js";
 import { readChanges } from "./calls/ask/changes.js";
+import { isAgentsCommit, readStashEntries } from "./calls/ask/commits.js";
 import { readHistory, readTurn } from "./calls/ask/history.js";
-import {
-  isAgentsCommit,
-  readBlame,
-  readPersonsWork,
-  readStashEntries,
-  readStatus,
-} from "./calls/ask/status.js";
+import { readBlame, readPersonsWork, readStatus } from "./calls/ask/status.js";
 import { readVersions, restore } from "./calls/ask/versions.js";
 import { assign } from "./calls/assign.js";
 import { commit } from "./calls/commit/commit.js";
@@ -35,7 +29,7 @@ import { adopt, readCurrentTurn, readUndone, startTurn, summarizeRecords } from 
 import { type Resolved, resolveSelection } from "./calls/selection.js";
 import { previewUndo, revert } from "./calls/undo/undo.js";
 import { type Checkout, findCheckoutRoot, openCheckout } from "./checkout/checkout.js";
-import { CommitGuardError } from "./error.js";
+import { notARepository, withCodedFaults } from "./faults.js";
 import { isRecorded } from "./log/log.js";
 import type {
   AssignOptions,
@@ -153,7 +147,8 @@ export class GitCommitGuard {
     if (options.assistedBy !== undefined) checkText("assistedBy", options.assistedBy);
     checkSelection(options);
     checkCall(options);
-    if (!(await this.inRepository())) return { status: "refused", reason: this.#notARepository().message };
+    if (!(await this.inRepository()))
+      return { status: "refused", reason: notARepository(this.#workspace).message };
     return this.#select(options, (checkout, wanted) => commit(checkout, { ...options, message, wanted }));
   }
 
@@ -249,7 +244,7 @@ export class GitCommitGuard {
     checkCall(options);
     const checkout = await this.#open(options);
     if (!checkout) return { status: "not-recorded" };
-    return this.#run(checkout, () => recordSave(checkout, path, { content, former: options.former }));
+    return withCodedFaults(checkout, () => recordSave(checkout, path, { content, former: options.former }));
   }
 
   /** The contents that a file has had, as far as they are kept. */
@@ -265,7 +260,7 @@ export class GitCommitGuard {
 
   /** Later calls wait for the work, whether or not the caller does. Its failure is this call's to report. */
   async #inOrder(work: (checkout: Checkout) => Promise<void>): Promise<void> {
-    const done = this.#open({}).then((checkout) => checkout && this.#run(checkout, work));
+    const done = this.#open({}).then((checkout) => checkout && withCodedFaults(checkout, work));
     this.#lastCheckpoint = Promise.allSettled([done]);
     await done;
   }
@@ -295,28 +290,7 @@ export class GitCommitGuard {
   async #call<T>(options: CallOptions, work: (checkout: Checkout) => Promise<T>): Promise<T> {
     checkCall(options);
     const checkout = await this.#open(options);
-    if (!checkout) throw this.#notARepository();
-    return this.#run(checkout, work);
-  }
-
-  async #run<T>(checkout: Checkout, work: (checkout: Checkout) => Promise<T>): Promise<T> {
-    try {
-      return await work(checkout);
-    } catch (cause) {
-      if (checkout.signal?.aborted)
-        throw new CommitGuardError("ABORTED", `The call in ${this.#workspace} was aborted.`, { cause });
-      if (hasCode(cause, "ENOSPC", "EDQUOT", "EFBIG", "EROFS")) {
-        const message = `Could not write to ${checkout.state}, whose disk is full or read-only: ${messageOf(cause)}`;
-        throw new CommitGuardError("STATE_UNWRITABLE", message, { cause });
-      }
-      if (!(cause instanceof LockHeldError)) throw cause;
-      const message = `Another call in ${checkout.root} did not end within ${checkout.timeoutMs} ms. ${cause.message}`;
-      throw new CommitGuardError("TIMEOUT", message, { cause });
-    }
-  }
-
-  #notARepository(): CommitGuardError {
-    const message = `${this.#workspace} is not in a git repository, so changes there cannot be recorded. Run \`git init\` to make one.`;
-    return new CommitGuardError("NOT_A_REPOSITORY", message);
+    if (!checkout) throw notARepository(this.#workspace);
+    return withCodedFaults(checkout, work);
   }
 }

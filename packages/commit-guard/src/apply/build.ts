@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import { PrivateIndex, type TreeChange } from "@handrail/git-runner";
-import { type Config, isOn } from "@handrail/worktree-merge";
+import { isOn } from "@handrail/worktree-merge";
 import type { Content } from "../attribute/weave/content.js";
 import { askGit, type Checkout } from "../checkout/checkout.js";
 import { mapFiles } from "../checkout/files.js";
-import { emptyTree, sameObject } from "../checkout/objects.js";
+import { emptyTree, sameObject, zeroId } from "../checkout/objects.js";
+import { pathsOf } from "../checkout/paths.js";
 import { readHidden } from "../observe/index-file.js";
 import type { Plan, PlannedFile } from "../plan/plans.js";
 import { writeBlobs } from "./blobs.js";
 import type { Hooks } from "./hooks.js";
 import type { CommittedFile } from "./journal.js";
-import { Refusal } from "./refusal.js";
+import { draftMessage, finishMessage } from "./message.js";
 
 /** The subject goes into the reflog by way of a command line. */
 const MAX_SUBJECT_BYTES = 1000;
@@ -44,14 +45,13 @@ export async function buildCommit(
 ): Promise<Built | undefined> {
   const { plan, hooks } = request;
   const { config } = plan;
-  const like = "0".repeat(config.get("extensions.objectformat") === "sha256" ? 64 : 40);
   const index = new PrivateIndex(checkout.git, join(scratch, "index"));
   const [files, staged, draft] = await Promise.all([
     store(checkout, plan, plan.files, scratch),
     index
       .copyFrom(join(checkout.gitDir, "index"))
-      .then(() => index.compareWith(plan.head ?? emptyTree(like))),
-    draftMessage(checkout, request),
+      .then(() => index.compareWith(plan.head ?? emptyTree(zeroId(config)))),
+    draftMessage(checkout, config, request.message, request.trailers),
   ]);
   const stage = async (undone: TreeChange[], wanted: Iterable<CommittedFile>): Promise<string> => {
     const objects = new Map(undone.map(({ path, before }) => [path, before]));
@@ -62,25 +62,10 @@ export async function buildCommit(
   let tree = await stage(staged, files.values());
 
   const edited = hooks.anyBefore ? await hooks.runBefore(draft, index.env) : draft;
-  const needsTidying = edited !== draft || config.get("commit.cleanup") === "strip";
-  const text = needsTidying ? await tidy(checkout, config, edited, true) : draft;
-  if (text.toString().trim() === "") throw new Refusal("The commit message is empty after its clean-up.");
-
-  // A hook may restage a file that is wholly the agent's. Any other could bring in the person's lines.
+  const text = await finishMessage(checkout, config, draft, edited);
   const restaged = hooks.anyBefore ? await index.compareWith(tree) : [];
-  const own = new Set(plan.files.filter(({ isWhole }) => isWhole).map(({ path }) => path));
-  const foreign = restaged.filter(({ path }) => !own.has(path));
-  for (const { path, after } of restaged)
-    if (own.has(path)) Object.assign(files.get(path) ?? {}, { commit: after, to: after });
-  const shared = foreign.filter(({ path }) => files.has(path)).map(({ path }) => path);
-  const formatted = await store(
-    checkout,
-    plan,
-    shared.length > 0 ? await request.replan(shared) : [],
-    scratch,
-  );
-  for (const [path, file] of formatted) files.set(path, file);
-  if (restaged.length > 0) tree = await stage(foreign, formatted.values());
+  const { foreign, formatted } = await takeFromHooks(checkout, request, { files, restaged }, scratch);
+  if (restaged.length > 0) tree = await stage(foreign, formatted);
 
   const paths = plan.files
     .filter(({ path, objects }) => !sameObject(files.get(path)?.commit, objects.head))
@@ -92,7 +77,27 @@ export async function buildCommit(
   const [subject = ""] = text.toString("utf8", 0, MAX_SUBJECT_BYTES).split("\n");
   const hidden = await readHidden(checkout, sha);
   const flagged = [...files.values()].map((file) => ({ ...file, flags: hidden.get(file.path)?.flags }));
-  return { sha, subject, files: flagged, paths, keptOut: foreign.map(({ path }) => path) };
+  return { sha, subject, files: flagged, paths, keptOut: pathsOf(foreign) };
+}
+
+/**
+ * Takes into `files` what the hooks have staged in files that are wholly the agent's, and their layout of its lines in
+ * others. Anything else is foreign, and could bring in the person's lines.
+ */
+async function takeFromHooks(
+  checkout: Checkout,
+  { plan, replan }: Request,
+  { files, restaged }: { files: Map<string, CommittedFile>; restaged: TreeChange[] },
+  scratch: string,
+): Promise<{ foreign: TreeChange[]; formatted: CommittedFile[] }> {
+  const own = new Set(pathsOf(plan.files.filter(({ isWhole }) => isWhole)));
+  for (const { path, after } of restaged)
+    if (own.has(path)) Object.assign(files.get(path) ?? {}, { commit: after, to: after });
+  const foreign = restaged.filter(({ path }) => !own.has(path));
+  const shared = pathsOf(foreign).filter((path) => files.has(path));
+  const formatted = await store(checkout, plan, shared.length > 0 ? await replan(shared) : [], scratch);
+  for (const [path, file] of formatted) files.set(path, file);
+  return { foreign, formatted: [...formatted.values()] };
 }
 
 /** Writes the planned contents to the repository. */
@@ -124,22 +129,4 @@ async function store(
   return new Map(
     cleaned.map((file) => [file.path, { ...file, commit: entryOf(file.commit), to: entryOf(file.to) }]),
   );
-}
-
-async function draftMessage(checkout: Checkout, { plan, message, trailers }: Request): Promise<Buffer> {
-  const input = await tidy(checkout, plan.config, Buffer.from(message), false);
-  if (trailers.length === 0) return input;
-  const options = [
-    "--no-divider",
-    "--if-exists=addIfDifferent",
-    ...trailers.map((line) => `--trailer=${line}`),
-  ];
-  return checkout.git(["interpret-trailers", ...options], { input });
-}
-
-/** Cleans a message up as `git commit -m` does. Comments go, if they are to, only after the hooks. */
-async function tidy({ git }: Checkout, config: Config, input: Buffer, isFinal: boolean): Promise<Buffer> {
-  const mode = config.get("commit.cleanup");
-  if (mode === "verbatim") return input;
-  return git(["stripspace", ...(isFinal && mode === "strip" ? ["--strip-comments"] : [])], { input });
 }

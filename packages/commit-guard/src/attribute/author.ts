@@ -31,3 +31,13 @@ export function partyOf({ kind, claims }: Author): string {
 export function isStep({ kind }: Author): boolean {
   return kind === "agent" || kind === "unclaimed";
 }
+
+/** The turns that these authors stand for, each once, in order. */
+export function turnsClaimed(authors: Author[]): number[] {
+  return [...new Set(authors.flatMap(({ claims }) => claims.map(({ turn }) => turn)))].sort((a, b) => a - b);
+}
+
+/** The author of what the undo or redo at the entry `seq` does in one turn. */
+export function undoer(claim: Claim, { seq, at }: { seq: number; at: number }): Author {
+  return { kind: "agent", claims: [claim], seq, at, undo: seq };
+}

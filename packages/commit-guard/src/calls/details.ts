@@ -1,15 +1,13 @@
-import type { Author } from "../attribute/author.js";
+import { type Author, turnsClaimed } from "../attribute/author.js";
 import type { Checkout } from "../checkout/checkout.js";
-import { pathsOf, shown } from "../checkout/paths.js";
+import { byPath, pathsOf, shown } from "../checkout/paths.js";
 import type { Plan } from "../plan/plans.js";
 import type { Conflict, Details, Presumed, Skip } from "../results.js";
 
 /** The details of a commit's plan. */
 export function explainPlan(checkout: Checkout, { files, conflicts, skipped }: Plan): Details {
-  const turns = new Set(
-    files.flatMap(({ owners }) => owners.flatMap(({ claims }) => claims.map(({ turn }) => turn))),
-  );
-  return explain(checkout, { turns: [...turns].sort((a, b) => a - b), files, conflicts, skipped });
+  const turns = turnsClaimed(files.flatMap(({ owners }) => owners));
+  return explain(checkout, { turns, files, conflicts, skipped });
 }
 
 /** Details as the caller gets them. */
@@ -35,9 +33,7 @@ export function explain(
     return [...new Map(each.map((one) => [`${one.turn} ${one.command}`, one])).values()];
   });
   const forOutside = <T extends { path: string }>(items: T[]): T[] =>
-    items
-      .map((item) => ({ ...item, path: shown(checkout, item.path) }))
-      .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+    items.map((item) => ({ ...item, path: shown(checkout, item.path) })).sort(byPath);
   return {
     turns: found.turns,
     conflictLines: forOutside(found.conflicts),

@@ -62,7 +62,7 @@ export function isDirty({ now }: FileLog): boolean {
 }
 
 /** Files that are ready to be replayed. The names of one that was renamed share a log. */
-interface Opened {
+export interface Opened {
   files: FileLog[];
   contents: Contents;
 }

@@ -1,11 +1,17 @@
 import { createHash } from "node:crypto";
 import { GitError, type GitObject, readRawDiff, type TreeChange } from "@handrail/git-runner";
+import type { Config } from "@handrail/worktree-merge";
 import { askGit, type Checkout } from "./checkout.js";
 
 /** The id that git gives to this content, in the object format of the id `like`. */
 export function objectId(content: Buffer, like = "", type = "blob"): string {
   const hash = createHash(like.length === 64 ? "sha256" : "sha1");
   return hash.update(`${type} ${content.length}\0`).update(content).digest("hex");
+}
+
+/** An id that has the length of the repository's. */
+export function zeroId(config: Config): string {
+  return "0".repeat(config.get("extensions.objectformat") === "sha256" ? 64 : 40);
 }
 
 /** Whether two entries, either of which may be missing, have the same content and mode. */

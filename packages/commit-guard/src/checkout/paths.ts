@@ -82,3 +82,8 @@ export function quotePath(path: string): string {
 export function pathsOf(items: readonly { path: string }[]): string[] {
   return items.map(({ path }) => path);
 }
+
+/** Orders items by their paths. */
+export function byPath(a: { path: string }, b: { path: string }): number {
+  return Number(a.path > b.path) - Number(a.path < b.path);
+}

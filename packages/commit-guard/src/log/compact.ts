@@ -7,68 +7,82 @@ import type { Entry } from "./entry.js";
  */
 export function compact(entries: Entry[], before: number): Entry[] {
   const cut = findCut(entries, before);
-  const old = entries.slice(0, cut);
-  const { files } = readTimeline(old);
-  /** By path: the entry from which on it has been listed. */
-  const since = new Map<string, number>();
-  const last = new Map<string, number>();
-  for (const entry of old) {
-    for (const [path, { isUnlisted }] of entry.type === "seen" ? entry.files : []) {
-      last.set(path, entry.seq);
-      if (isUnlisted) since.delete(path);
-      else if (!since.has(path)) since.set(path, entry.seq);
-    }
-  }
-  const counts = (path: string, seq: number): boolean =>
-    since.has(path) && (files.get(path)?.isTouched ? seq >= (since.get(path) ?? 0) : seq === last.get(path));
-  const lastLook = old.findLast((entry) => entry.type === "seen" && entry.head !== undefined);
-  const lastStash = old.findLast((entry) => entry.type === "seen" && entry.stashes);
-  const [steps, open, turns] = [new Set<string>(), new Map<string, number>(), new Set<number>()];
-  let isAfterUndo = false;
-  const trimmed = old.flatMap((entry): Entry[] => {
-    if (entry.type === "began") open.set(entry.step, entry.turn);
-    if (entry.type === "ended") open.delete(entry.step);
-    if (entry.type === "saved")
-      return files.get(entry.path)?.isTouched && counts(entry.path, entry.seq) ? [entry] : [];
-    if (entry.type === "pruned") return [];
-    if (!("files" in entry)) return [entry];
-    const kept = {
-      ...entry,
-      files: (entry.files as [string, ...unknown[]][]).filter(([path]) => counts(path, entry.seq)),
-    } as typeof entry;
-    const isNeeded =
-      kept.files.length > 0 ||
-      entry === lastLook ||
-      entry === lastStash ||
-      (entry.type === "seen" && isAfterUndo);
-    isAfterUndo = entry.type === "reverted" && isNeeded;
-    if (!isNeeded) return [];
-    for (const [step, turn] of entry.type === "seen" && kept.files.length > 0 ? open : []) {
-      steps.add(step);
-      turns.add(turn);
-    }
-    if (kept.type === "assigned" && kept.to) turns.add(kept.to.turn);
-    return [kept.type === "reverted" ? { ...kept, staged: [], stashes: undefined } : kept];
-  });
-  for (const entry of entries.slice(cut)) if (entry.type === "began") turns.add(entry.turn);
-  const agents = new Set(
-    entries.flatMap((entry) =>
-      entry.type === "turn" && (entry.at >= before || turns.has(entry.turn)) ? entry.agent : [],
-    ),
-  );
-  for (const entry of entries.toReversed())
-    if (entry.type === "adopted" && entry.from.some((id) => agents.has(id))) agents.add(entry.agent);
-  const kept = trimmed.filter((entry) => {
-    if (entry.type === "began" || entry.type === "ended") return steps.has(entry.step);
-    return entry.type === "turn"
-      ? turns.has(entry.turn)
-      : entry.type !== "adopted" || agents.has(entry.agent);
-  });
+  const [old, recent] = [entries.slice(0, cut), entries.slice(cut)];
+  const kept = withoutUnused(trim(old), recent, before);
   const sizeOf = (some: Entry[]): number =>
     some.reduce((sum, entry) => sum + 1 + ("files" in entry ? entry.files.length : 0), 0);
   return sizeOf(kept) === sizeOf(old.filter(({ type }) => type !== "pruned"))
     ? entries
-    : [...kept, ...entries.slice(cut)];
+    : [...kept, ...recent];
+}
+
+/** The old entries, with only what they say of files that are still dirty. */
+function trim(old: Entry[]): Entry[] {
+  const { files } = readTimeline(old);
+  const listings = findListings(old);
+  const counts = (path: string, seq: number): boolean => {
+    const listing = listings.get(path);
+    return (
+      listing !== undefined && (files.get(path)?.isTouched ? seq >= listing.first : seq === listing.last)
+    );
+  };
+  const lastLook = old.findLast((entry) => entry.type === "seen" && entry.head !== undefined);
+  const lastStash = old.findLast((entry) => entry.type === "seen" && entry.stashes);
+  let isAfterUndo = false;
+  return old.flatMap((entry): Entry[] => {
+    if (entry.type === "saved")
+      return files.get(entry.path)?.isTouched && counts(entry.path, entry.seq) ? [entry] : [];
+    if (!("files" in entry)) return entry.type === "pruned" ? [] : [entry];
+    const listed = (entry.files as [string, ...unknown[]][]).filter(([path]) => counts(path, entry.seq));
+    const isNeeded =
+      listed.length > 0 ||
+      entry === lastLook ||
+      entry === lastStash ||
+      (entry.type === "seen" && isAfterUndo);
+    isAfterUndo = entry.type === "reverted" && isNeeded;
+    const kept = { ...entry, files: listed } as typeof entry;
+    return isNeeded ? [kept.type === "reverted" ? { ...kept, staged: [], stashes: undefined } : kept] : [];
+  });
+}
+
+/** By path: its first and its last sighting since it was last clean. */
+function findListings(entries: Entry[]): Map<string, { first: number; last: number }> {
+  const listings = new Map<string, { first: number; last: number }>();
+  for (const entry of entries) {
+    for (const [path, { isUnlisted }] of entry.type === "seen" ? entry.files : []) {
+      if (isUnlisted) listings.delete(path);
+      else listings.set(path, { first: listings.get(path)?.first ?? entry.seq, last: entry.seq });
+    }
+  }
+  return listings;
+}
+
+/** The old entries, without the steps, turns and adoptions that nothing refers to any more. */
+function withoutUnused(old: Entry[], recent: Entry[], before: number): Entry[] {
+  const [open, steps, turns] = [new Map<string, number>(), new Set<string>(), new Set<number>()];
+  for (const entry of old) {
+    if (entry.type === "began") open.set(entry.step, entry.turn);
+    if (entry.type === "ended") open.delete(entry.step);
+    if (entry.type === "assigned" && entry.to) turns.add(entry.to.turn);
+    for (const [step, turn] of entry.type === "seen" && entry.files.length > 0 ? open : []) {
+      steps.add(step);
+      turns.add(turn);
+    }
+  }
+  for (const entry of recent) if (entry.type === "began") turns.add(entry.turn);
+  const all = [...old, ...recent];
+  const agents = new Set(
+    all.flatMap((entry) =>
+      entry.type === "turn" && (entry.at >= before || turns.has(entry.turn)) ? entry.agent : [],
+    ),
+  );
+  for (const entry of all.toReversed())
+    if (entry.type === "adopted" && entry.from.some((id) => agents.has(id))) agents.add(entry.agent);
+  return old.filter((entry) => {
+    if (entry.type === "began" || entry.type === "ended") return steps.has(entry.step);
+    if (entry.type === "turn") return turns.has(entry.turn);
+    return entry.type !== "adopted" || agents.has(entry.agent);
+  });
 }
 
 /** How many entries are old enough, up to a place at which no step and no undo is under way. */

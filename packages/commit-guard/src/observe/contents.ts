@@ -5,7 +5,7 @@ import { type Config, type Conversion, clean, isOn, readConversions, smudge } fr
 import type { Load } from "../attribute/replay.js";
 import type { FileLog, Named } from "../attribute/timeline/events.js";
 import type { Content } from "../attribute/weave/content.js";
-import { objectId } from "../checkout/objects.js";
+import { objectId, zeroId } from "../checkout/objects.js";
 import type { Log } from "../log/log.js";
 import { contentKey, MODE, type Version, versionOf } from "../log/version.js";
 
@@ -24,7 +24,7 @@ export class Contents {
     readonly conversionOf: (path: string) => Conversion,
     private readonly blobs: Map<string, Buffer>,
   ) {
-    this.#like = "0".repeat(config.get("extensions.objectformat") === "sha256" ? 64 : 40);
+    this.#like = zeroId(config);
   }
 
   /** Fetches all that these files need from git, in a number of calls that does not grow with them. */

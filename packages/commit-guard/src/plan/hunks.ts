@@ -1,4 +1,5 @@
 import type { Hunk as Edit } from "@handrail/worktree-merge";
+import { turnsClaimed } from "../attribute/author.js";
 import { endsOpen, isText } from "../attribute/weave/content.js";
 import { type Line, textsOf } from "../attribute/weave/line.js";
 import { ownerOf } from "../attribute/weave/owner.js";
@@ -47,7 +48,6 @@ export function hunksOf(
       patch = `rename from ${shown(head.path)}\nrename to ${shown(commit.path)}\n${patch}`;
     const counted = (head === null || isText(head)) && (commit === null || isText(commit)) ? text : [];
     const added = counted.filter(({ state }) => state.onDisk).length;
-    const turns = [...new Set(lines.flatMap(({ state }) => ownerOf(state).claims.map(({ turn }) => turn)))];
     const line = Math.max(1, Math.min((first?.onDisk ?? 0) + 1, onDisk));
     return {
       id,
@@ -56,7 +56,7 @@ export function hunksOf(
       patch,
       added,
       removed: counted.length - added,
-      turns: turns.sort((a, b) => a - b),
+      turns: turnsClaimed(lines.map(({ state }) => ownerOf(state))),
     };
   });
 }

@@ -90,7 +90,7 @@ export function stagedOwners(weave: Weave, staged: Content | null, stager: Autho
 }
 
 /** What has become of a turn's change. */
-type Fate = "uncommitted" | "committed" | "unclaimed";
+export type Fate = "uncommitted" | "committed" | "unclaimed";
 
 /** By turn: whether a file has changes of the turn's that stand uncommitted, and whether a commit has taken some. */
 export function fatesOf(weave: Weave): Map<number, Set<Fate>> {

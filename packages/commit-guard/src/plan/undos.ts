@@ -1,3 +1,4 @@
+import { turnsClaimed } from "../attribute/author.js";
 import type { Timeline, TurnLog, Undo } from "../attribute/timeline/events.js";
 import type { Reversal } from "./plans.js";
 
@@ -48,6 +49,12 @@ export function chooseRedo(
 /** The turns of a reversal, in order. */
 export function turnsIn({ order }: Reversal): number[] {
   return order.authors.map(({ claims }) => claims[0]?.turn ?? 0);
+}
+
+/** The turns that a reversal takes back. Where hunks were chosen, those are the turns of the hunks. */
+export function turnsTakenBack(reversal: Reversal): number[] {
+  const written = turnsClaimed(reversal.writes.flatMap(({ owners }) => owners));
+  return turnsIn(reversal).filter((turn) => !reversal.order.selection.hunks || written.includes(turn));
 }
 
 /** Whether a reversal does and reports nothing. */

@@ -6,7 +6,7 @@ export function creditTurns(timeline: Timeline): void {
   for (const file of timeline.files.values()) {
     for (const { author, isIncidental } of file.isTouched ? writesOf(file) : []) {
       credit(timeline, author, file.path);
-      const turns = author.kind === "agent" && !isIncidental ? turnsOf(timeline, author) : [];
+      const turns = author.kind === "agent" && !isIncidental ? turnLogsOf(timeline, author) : [];
       for (const turn of turns) turn.wrote = Math.max(turn.wrote ?? 0, author.seq);
     }
     for (const { author, to, heads } of file.stagings) {
@@ -17,12 +17,12 @@ export function creditTurns(timeline: Timeline): void {
     }
   }
   for (const { entry, authors } of timeline.undos)
-    for (const turn of authors.flatMap((author) => turnsOf(timeline, author))) noteActivity(turn, entry);
+    for (const turn of authors.flatMap((author) => turnLogsOf(timeline, author))) noteActivity(turn, entry);
 }
 
 /** Adds a path to an author's turns. */
 export function credit(timeline: Timeline, author: Author, path: string): void {
-  for (const turn of turnsOf(timeline, author)) {
+  for (const turn of turnLogsOf(timeline, author)) {
     turn.paths.add(path);
     // Anyone's call may find an unclaimed change, so its time says nothing of when the agent was at work.
     noteActivity(turn, author.kind === "agent" ? author : { seq: 0, at: turn.at });
@@ -30,7 +30,7 @@ export function credit(timeline: Timeline, author: Author, path: string): void {
 }
 
 /** The turns that an author stands for. */
-export function turnsOf({ turns }: Timeline, { claims }: Author): TurnLog[] {
+export function turnLogsOf({ turns }: Timeline, { claims }: Author): TurnLog[] {
   return claims.flatMap(({ turn }) => turns.get(turn) ?? []);
 }
 

@@ -1,12 +1,13 @@
 import type { GitObject } from "@handrail/git-runner";
 import { sameObject } from "../../checkout/objects.js";
 import type { Sighting } from "../../log/entry.js";
-import { contentKey, NO_FILE, sameVersion, UNSEEN, versionOf } from "../../log/version.js";
+import { contentKey, sameVersion, UNSEEN, versionOf } from "../../log/version.js";
 import { isStep } from "../author.js";
 import { changesOf } from "./authors.js";
-import { type Change, isStagedByAgent, writesOf } from "./events.js";
-import { mayHaveCommitted, mayHaveStaged } from "./evidence.js";
+import { type Change, isStagedByAgent } from "./events.js";
+import { mayHaveCommitted, mayHaveStaged, type Verdict } from "./evidence.js";
 import type { Followed, Look } from "./look.js";
+import { settle, start } from "./start.js";
 
 /** How long a merge may take to write its files. */
 const MERGE_MS = 5000;
@@ -18,6 +19,17 @@ interface Sightings {
   now: Sighting;
   oldHead: GitObject | null;
   oldIndex: GitObject | null;
+}
+
+/** What git has done to a file between two sightings, and who may have asked for it. */
+interface Moves {
+  verdict: Verdict;
+  hasHeadMoved: boolean;
+  isOwnCommit: boolean;
+  isStaged: boolean;
+  /** A merge that has stopped wrote it, or one that was aborted put it back. */
+  isMerged: boolean;
+  isAborted: boolean;
 }
 
 /** Turns a sighting into a file's events. */
@@ -35,53 +47,68 @@ export function follow(file: Followed, now: Sighting, look: Look): void {
 }
 
 function addEvents(sightings: Sightings, look: Look): void {
-  const { file, then, now, oldHead, oldIndex } = sightings;
-  const { undo, nobody, seen } = look;
-  const whoever = undo ? { author: look.person, steps: [] } : look.judge(file.path);
-  const hasHeadMoved = now.head !== undefined && !sameObject(oldHead, now.head);
-  const isOwnCommit = hasHeadMoved && seen.commits !== undefined && mayHaveCommitted(whoever);
-  const isStaged = now.index !== undefined && !sameObject(oldIndex, now.index);
-  const isRewritten = !file.disk || !sameVersion(file.disk, now.disk);
-  const isMerged =
-    look.merge === "stopped" && ((isStaged && isRewritten) || (now.isUnmerged === true && !then?.isUnmerged));
-  const isAborted = look.merge === "aborted" && now.isUnlisted && file.isOnlyMerged;
-  const isBrought = hasHeadMoved && !isOwnCommit && !then && now.isUnlisted;
-
+  const { file, then, now } = sightings;
+  const moves = movesOf(sightings, look);
+  const isUndos = noteUndo(file, now, look);
+  const isNobodys = moves.isAborted || (moves.hasHeadMoved && !moves.isOwnCommit && !then && now.isUnlisted);
   const changes: Change[] = [];
-  if (!noteUndo(file, now, look)) {
-    if (isAborted || isBrought)
-      changes.push({ type: "change", author: nobody, from: file.disk, disk: now.disk });
-    else changes.push(...changesOf(file, then, now, look));
-  }
-  noteSources(changes, sightings, isMerged, look);
+  if (!isUndos && isNobodys)
+    changes.push({ type: "change", author: look.nobody, from: file.disk, disk: now.disk });
+  else if (!isUndos) changes.push(...changesOf(file, then, now, look));
+  noteSources(changes, sightings, moves.isMerged, look);
+  if (moves.hasHeadMoved) noteHeadMove(changes, sightings, moves, look);
+  if (moves.isStaged) noteStaging(sightings, moves, look);
 
-  if (hasHeadMoved) {
-    const isUnseen =
-      isOwnCommit &&
-      !then &&
-      now.isUnlisted &&
-      whoever.steps.every(({ writes, command }) => writes === "all" && !command);
-    const isUnproven = isUnseen && look.areCommitsAside;
-    if (changes.length === 0)
-      changes.push({ type: "change", author: isOwnCommit ? whoever.author : look.person });
-    Object.assign(changes.at(isOwnCommit ? -1 : 0) as Change, {
-      head: versionOf(now.head),
-      isOwnCommit,
-      isUnproven,
-    });
-  }
-  if (isStaged) {
-    const stager = mayHaveStaged(whoever, sameObject(oldIndex, oldHead)) ? whoever.author : look.person;
-    const author = isMerged || then?.isUnmerged || isAborted ? nobody : stager;
-    file.stagings.push({ author, from: oldIndex, to: now.index ?? null, heads: [oldHead, now.head ?? null] });
-  }
   file.events.push(...changes);
   file.disk = now.disk;
   file.isTouched ||= changes.some(({ author }) => isStep(author));
   const isAgents = changes.every(({ author }) => author.kind === "agent" || author.kind === "nobody");
-  if (isMerged && !then)
-    file.isOnlyMerged = seen.mergedAt !== undefined && (isAgents || isAsMerged(now, seen.mergedAt));
+  const { mergedAt } = look.seen;
+  if (moves.isMerged && !then)
+    file.isOnlyMerged = mergedAt !== undefined && (isAgents || isAsMerged(now, mergedAt));
   else file.isOnlyMerged &&= isAgents && !now.isUnlisted;
+}
+
+function movesOf({ file, then, now, oldHead, oldIndex }: Sightings, look: Look): Moves {
+  const verdict = look.undo ? { author: look.person, steps: [] } : look.judge(file.path);
+  const hasHeadMoved = now.head !== undefined && !sameObject(oldHead, now.head);
+  const isStaged = now.index !== undefined && !sameObject(oldIndex, now.index);
+  const isRewritten = !file.disk || !sameVersion(file.disk, now.disk);
+  const isNewlyUnmerged = now.isUnmerged === true && !then?.isUnmerged;
+  return {
+    verdict,
+    hasHeadMoved,
+    isOwnCommit: hasHeadMoved && look.seen.commits !== undefined && mayHaveCommitted(verdict),
+    isStaged,
+    isMerged: look.merge === "stopped" && ((isStaged && isRewritten) || isNewlyUnmerged),
+    isAborted: look.merge === "aborted" && now.isUnlisted === true && file.isOnlyMerged === true,
+  };
+}
+
+/** A step's own commit comes after its changes, and anyone else's before them. */
+function noteHeadMove(
+  changes: Change[],
+  { then, now }: Sightings,
+  { verdict, isOwnCommit }: Moves,
+  look: Look,
+): void {
+  const saidNothing = verdict.steps.every(({ writes, command }) => writes === "all" && !command);
+  const isUnproven = isOwnCommit && !then && now.isUnlisted && saidNothing && look.areCommitsAside;
+  if (changes.length === 0)
+    changes.push({ type: "change", author: isOwnCommit ? verdict.author : look.person });
+  Object.assign(changes.at(isOwnCommit ? -1 : 0) as Change, {
+    head: versionOf(now.head),
+    isOwnCommit,
+    isUnproven,
+  });
+}
+
+function noteStaging({ file, then, now, oldHead, oldIndex }: Sightings, moves: Moves, look: Look): void {
+  const stager = mayHaveStaged(moves.verdict, sameObject(oldIndex, oldHead))
+    ? moves.verdict.author
+    : look.person;
+  const author = moves.isMerged || moves.isAborted || then?.isUnmerged ? look.nobody : stager;
+  file.stagings.push({ author, from: oldIndex, to: now.index ?? null, heads: [oldHead, now.head ?? null] });
 }
 
 /** Notes that an undo wrote the file, or may have before it was killed. Says whether that explains all. */
@@ -131,38 +158,4 @@ function noteSources(
   const isPersons = oldIndex && !sameObject(oldIndex, oldHead) && !isStagedByAgent(file, oldIndex.id);
   const staged = isPersons ? [{ base: oldHead, object: oldIndex, isStaged: true as const }] : [];
   if (stashed.length + staged.length > 0) last.parked = [...stashed, ...staged];
-}
-
-/** A file that was not listed was as HEAD had it. What that is, only git can say. */
-function start(file: Followed, seq: number): void {
-  file.pending = { clean: { type: "clean", seq } };
-  file.events.push(file.pending.clean);
-  file.disk = undefined;
-}
-
-function settle(file: Followed, now: Sighting, { person, isFirstWithGit }: Look): void {
-  const { clean, first, isBornInStep } = file.pending ?? {};
-  let version = versionOf(now.was === undefined ? now.head : now.was);
-  file.pending = undefined;
-  // HEAD may have taken a step's lines before git was ever asked.
-  const isInHead = ({ author, disk }: Change): boolean =>
-    isStep(author) && contentKey(disk ?? NO_FILE) === now.head?.id;
-  if (
-    clean &&
-    first?.disk &&
-    isFirstWithGit &&
-    !sameVersion(first.disk, version) &&
-    writesOf(file).some(isInHead)
-  ) {
-    if (first.disk.kind === "stored")
-      clean.guess = { kind: "blob", id: first.disk.id, mode: first.disk.mode };
-    else if (first.disk.kind === "absent") version = NO_FILE;
-    file.events.push({ type: "change", author: person, head: versionOf(now.head) });
-  }
-  if (clean) clean.version = version;
-  file.disk ??= version;
-  if (!first?.disk) return;
-  first.from = version;
-  if (sameVersion(version, first.disk) || (version.kind === "absent" && !isBornInStep))
-    first.author = { ...person, seq: first.author.seq, at: first.author.at };
 }

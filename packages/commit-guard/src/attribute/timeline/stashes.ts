@@ -1,6 +1,6 @@
 import type { Stash } from "../../log/entry.js";
 import { contentKey, NO_FILE } from "../../log/version.js";
-import { noteActivity, turnsOf } from "./credit.js";
+import { noteActivity, turnLogsOf } from "./credit.js";
 import type { FileLog, Staging } from "./events.js";
 import { judgeCheckout, type Look, type Reading } from "./look.js";
 
@@ -23,7 +23,7 @@ export function noteStashes(reading: Reading, stashes: Stash[], look: Look): voi
   const dropped = reading.stashes.flatMap((old, at) =>
     stashes.some(({ sha }) => sha === old.sha) ? [] : { ...old, below: shas.slice(at + 1) },
   );
-  for (const turn of author.kind === "agent" && dropped.length > 0 ? turnsOf(reading, author) : []) {
+  for (const turn of author.kind === "agent" && dropped.length > 0 ? turnLogsOf(reading, author) : []) {
     const isOwn = ({ sha }: Stash): boolean =>
       stashers.get(sha)?.author.claims.some((claim) => claim.turn === turn.turn) === true;
     turn.dropped.push(...dropped.filter((stash) => !isOwn(stash)));

@@ -1,7 +1,7 @@
 import type { Entry, Seen } from "../../log/entry.js";
 import { latest } from "../../log/fold.js";
 import { contentKey, NO_FILE, versionOf } from "../../log/version.js";
-import type { Author } from "../author.js";
+import { type Author, undoer } from "../author.js";
 import { credit, creditTurns } from "./credit.js";
 import type { Change, Timeline, Undo } from "./events.js";
 import { mayHaveCommitted, type Step, stepOf } from "./evidence.js";
@@ -137,11 +137,9 @@ function commit(reading: Reading, { sha, files, seq, at }: EntryOf<"committed">)
 }
 
 function startUndo(reading: Reading, entry: EntryOf<"reverted">): void {
-  const { seq, at, selection } = entry;
-  const authors = entry.turns.map((turn): Author => {
-    const agent = reading.turns.get(turn)?.agent ?? selection.agents?.[0] ?? "";
-    return { kind: "agent", claims: [{ agent, turn }], seq, at, undo: seq };
-  });
+  const agentOf = (turn: number): string =>
+    reading.turns.get(turn)?.agent ?? entry.selection.agents?.[0] ?? "";
+  const authors = entry.turns.map((turn) => undoer({ agent: agentOf(turn), turn }, entry));
   reading.undo = { entry, authors, written: [], isFinished: false, redone: new Set() };
   reading.undos.push(reading.undo);
 }

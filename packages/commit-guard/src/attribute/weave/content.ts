@@ -49,3 +49,8 @@ export function endsOpen(content: Content | null): boolean {
 export function sameContent(a: Content | null, b: Content | null): boolean {
   return a?.id === b?.id && a?.mode === b?.mode && a?.path === b?.path;
 }
+
+/** What a file with several names has under one of them. */
+export function underName(path: string, content: Content | null): Content | null {
+  return (content?.path ?? path) === path ? content : null;
+}

@@ -1,21 +1,32 @@
 import { replay } from "../../attribute/replay.js";
-import type { Timeline, TurnLog } from "../../attribute/timeline/events.js";
+import type { FileLog, Timeline, TurnLog } from "../../attribute/timeline/events.js";
 import { type Content, sameContent } from "../../attribute/weave/content.js";
+import type { Weave } from "../../attribute/weave/weave.js";
 import type { Checkout } from "../../checkout/checkout.js";
 import { mapFiles } from "../../checkout/files.js";
-import { forCaller, shown } from "../../checkout/paths.js";
-import { fatesOf } from "../../plan/owners.js";
+import { byPath, forCaller, shown } from "../../checkout/paths.js";
+import { type Fate, fatesOf } from "../../plan/owners.js";
 import { formatPatch } from "../../plan/patch.js";
 import { hadEffect, isComplete, standingUndos } from "../../plan/undos.js";
 import type { Turn, TurnPatch } from "../../results.js";
 import { choose, filesOf, type Resolved, turnsOf } from "../selection.js";
-import { openFiles, withSurvey } from "../survey.js";
+import { openFiles, type Survey, withSurvey } from "../survey.js";
 
 /** What one turn did to one file, in one go. */
 interface Edit {
   path: string;
   before: Content | null;
   after: Content | null;
+}
+
+/** What is known of one turn so far. */
+interface Story {
+  log: TurnLog;
+  paths: Set<string>;
+  /** Kept only where a patch is wanted. */
+  edits: Edit[] | undefined;
+  /** "undoable": there is something to undo, though nothing to commit. */
+  fates: Set<Fate | "undoable">;
 }
 
 /** The selection's turns that changed something, the latest first. */
@@ -42,64 +53,67 @@ function readTurns(checkout: Checkout, wanted: Resolved, withPatch: boolean): Pr
     new Set(chosenIn(timeline).flatMap(({ paths }) => [...paths]));
   return withSurvey(checkout, { extras: pathsIn }, async (survey) => {
     const { timeline } = survey;
-    const found = new Map(
-      chosenIn(timeline).map((turn) => [
-        turn.turn,
-        { turn, paths: new Set<string>(), edits: [] as Edit[], fates: new Set<string>() },
+    const stories = new Map(
+      chosenIn(timeline).map((log): [number, Story] => [
+        log.turn,
+        { log, paths: new Set(), edits: withPatch ? [] : undefined, fates: new Set() },
       ]),
     );
-    const { files, contents } = await openFiles(
-      survey,
-      [...pathsIn(timeline)].flatMap((path) => timeline.files.get(path) ?? []),
-    );
+    const touched = [...pathsIn(timeline)].flatMap((path) => timeline.files.get(path) ?? []);
+    const { files, contents } = await openFiles(survey, touched);
     await mapFiles(files, async (file) => {
-      const { path } = file;
       const weave = await replay(file, contents.loaderOf(file), ({ claims }, before, after) => {
-        for (const { paths, edits } of claims.flatMap(({ turn }) => found.get(turn) ?? [])) {
-          for (const content of [before, after]) if (content) paths.add(content.path ?? path);
-          const last = edits.findLast((edit) => edit.path === path);
-          if (last && sameContent(last.after, before)) last.after = after;
-          else if (withPatch) edits.push({ path, before, after });
-        }
+        for (const story of claims.flatMap(({ turn }) => stories.get(turn) ?? []))
+          noteEdit(story, { path: file.path, before, after });
       });
-      for (const [turn, fates] of fatesOf(weave)) {
-        const each = found.get(turn);
-        if (each?.turn.paths.has(path)) each.paths.add(path);
-        for (const fate of fates)
-          each?.fates.add(file.now.isIgnored && fate === "uncommitted" ? "ignored" : fate);
-      }
-      // To have destroyed the person's lines leaves no difference, but something to undo.
-      for (const { author, removed } of weave.splices)
-        if (removed.some(({ line, state }) => line.state === state && !line.committed))
-          for (const { turn } of author.kind === "agent" ? author.claims : [])
-            found.get(turn)?.fates.add("ignored");
+      noteFates(stories, file, weave);
     });
-    return [...found.values()].map(
-      ({ turn: { turn, agent, label, assistant, at, commands }, paths, edits, fates }) => ({
-        turn,
-        id: agent,
-        label,
-        ...(assistant && { assistant }),
-        at,
-        paths: forCaller(checkout, paths),
-        state: stateOf(timeline, turn, fates),
-        patch: edits
-          .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path))
-          .map((edit) => patchOf(checkout, edit))
-          .join(""),
-        commands,
-      }),
-    );
+    return [...stories.values()].map((story) => describeTurn(survey, story));
   });
 }
 
-function stateOf(timeline: Timeline, turn: number, fates: Set<string>): Turn["state"] {
+function noteEdit({ paths, edits }: Story, edit: Edit): void {
+  for (const content of [edit.before, edit.after]) if (content) paths.add(content.path ?? edit.path);
+  const last = edits?.findLast(({ path }) => path === edit.path);
+  if (last && sameContent(last.after, edit.before)) last.after = edit.after;
+  else edits?.push(edit);
+}
+
+function noteFates(stories: Map<number, Story>, { path, now }: FileLog, weave: Weave): void {
+  for (const [turn, fates] of fatesOf(weave)) {
+    const story = stories.get(turn);
+    if (story?.log.paths.has(path)) story.paths.add(path);
+    for (const fate of fates) story?.fates.add(now.isIgnored && fate === "uncommitted" ? "undoable" : fate);
+  }
+  // To have destroyed the person's lines leaves no difference, but something to undo.
+  for (const { author, removed } of weave.splices)
+    if (author.kind === "agent" && removed.some(({ line, state }) => line.state === state && !line.committed))
+      for (const { turn } of author.claims) stories.get(turn)?.fates.add("undoable");
+}
+
+function describeTurn({ checkout, timeline }: Survey, { log, paths, edits = [], fates }: Story): TurnPatch {
+  const { turn, agent: id, label, assistant, at, commands } = log;
+  const patches = edits.sort(byPath).map((edit) => patchOf(checkout, edit));
+  return {
+    turn,
+    id,
+    label,
+    ...(assistant && { assistant }),
+    at,
+    paths: forCaller(checkout, paths),
+    state: stateOf(timeline, turn, fates),
+    patch: patches.join(""),
+    commands,
+  };
+}
+
+function stateOf(timeline: Timeline, turn: number, fates: Story["fates"]): Turn["state"] {
   const undos = standingUndos(timeline, turn).filter(hadEffect);
   const hasLeftSome = undos.every((undo) => !isComplete(undo) || undo.entry.hasSkips);
   if (undos.length > 0)
     return fates.has("uncommitted") || (hasLeftSome && fates.has("committed")) ? "partly-undone" : "undone";
   if (fates.has("committed")) return fates.has("uncommitted") ? "partly-committed" : "committed";
-  if (fates.has("uncommitted") || fates.has("ignored")) return "uncommitted";
+  if (fates.has("uncommitted") || fates.has("undoable")) return "uncommitted";
   return fates.has("unclaimed") ? "unclaimed" : "gone";
 }
 

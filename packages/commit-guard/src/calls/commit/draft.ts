@@ -1,6 +1,6 @@
 import type { Suspect } from "@handrail/worktree-merge";
 import { type FileLog, isStagedByAgent } from "../../attribute/timeline/events.js";
-import { type Content, sameContent } from "../../attribute/weave/content.js";
+import { type Content, sameContent, underName } from "../../attribute/weave/content.js";
 import type { Weave } from "../../attribute/weave/weave.js";
 import { shown } from "../../checkout/paths.js";
 import type { Chosen } from "../../log/entry.js";
@@ -23,7 +23,7 @@ export interface Planning {
 }
 
 /** One file's part of a plan, as it is and as it would be if it were taken whole. */
-interface Draft {
+export interface Draft {
   file: FileLog;
   files: PlannedFile[];
   whole: PlannedFile[];
@@ -63,8 +63,7 @@ export async function draft(
 
   const plannedAs = (next: Content | null, index: Content | null): PlannedFile[] =>
     (sameContent(head, next) ? [] : file.paths).flatMap((path) => {
-      const at = (content: Content | null): Content | null =>
-        (content?.path ?? path) === path ? content : null;
+      const at = (content: Content | null): Content | null => underName(path, content);
       if (sameContent(at(head), at(next)) && sameContent(at(current), at(index))) return [];
       const objects = { head: nowAt(path).head ?? null, index: nowAt(path).index ?? null };
       const isWhole = sameContent(next, onDisk) && sameContent(next, index);

@@ -1,124 +1,119 @@
-import { findCopies } from "@handrail/worktree-merge";
-import { isStep } from "../../attribute/author.js";
 import { replay } from "../../attribute/replay.js";
 import { stepsOf } from "../../attribute/select.js";
-import { type FileLog, seqOf, writesOf } from "../../attribute/timeline/events.js";
+import type { FileLog } from "../../attribute/timeline/events.js";
 import { withNamesakes } from "../../attribute/timeline/renames.js";
-import type { Content } from "../../attribute/weave/content.js";
 import { mapFiles } from "../../checkout/files.js";
-import { within } from "../../checkout/paths.js";
+import { byPath, pathsOf, within } from "../../checkout/paths.js";
 import { versionOf } from "../../log/version.js";
 import { findBlocked } from "../../plan/blocked.js";
 import { wholeConflict } from "../../plan/conflict.js";
-import { originalOf, personsVersions, type Traces, tracesOf } from "../../plan/copies.js";
+import { tracesOf } from "../../plan/copies.js";
 import type { Plan } from "../../plan/plans.js";
 import { findSkipped } from "../../plan/skipped.js";
 import { filesOf } from "../selection.js";
-import { openFiles, type Survey } from "../survey.js";
-import { draft, type Planning } from "./draft.js";
+import { type Opened, openFiles, type Survey } from "../survey.js";
+import { findCopied, findSources, type Sources } from "./copies.js";
+import { type Draft, draft, type Planning } from "./draft.js";
 
-const CUT_AND_PASTE_MS = 60 * 60 * 1000;
+type Gathered = Pick<Plan, "files" | "conflicts" | "unclaimed" | "hunks" | "names">;
 
 /** Decides for each file what goes into a commit. */
 export async function planCommit(survey: Survey, planning: Planning): Promise<Plan> {
-  const { selection, include = [] } = planning;
-  const { timeline, dirty, checkout } = survey;
+  const edited = findEdited(survey, planning);
+  const sources = findSources(survey, edited);
+  const opened = await openFiles(
+    survey,
+    [...new Set([...edited, ...sources.files.filter(({ isTouched }) => isTouched)])],
+    sources.files.map(({ now }) => versionOf(now.head)),
+  );
+  const drafts = await draftAll(survey, opened, { edited, sources }, planning);
+  const copied = await findCopied(
+    survey,
+    opened,
+    sources,
+    drafts.flatMap(({ suspect }) => suspect ?? []),
+  );
+  for (const each of drafts.filter(({ file }) => copied.has(file.path)))
+    Object.assign(each, { files: [], conflicts: [wholeConflict(each.file.path, "copy")] });
+
+  const { files, conflicts, ...rest } = gather(drafts, planning);
+  const blocked = findBlocked(survey.dirty, files);
+  return {
+    ...rest,
+    head: survey.timeline.head,
+    files: files.filter(({ path }) => !blocked.has(path)).sort(byPath),
+    conflicts: [...conflicts, ...[...blocked].map((path) => wholeConflict(path, "in-the-way"))],
+    skipped: skippedBy(survey, drafts, planning),
+    contents: opened.contents,
+    config: opened.contents.config,
+  };
+}
+
+/** The dirty files in which the selection's steps have had a hand. */
+function findEdited({ timeline, dirty }: Survey, { selection }: Planning): FileLog[] {
   const isOfSteps = stepsOf(selection);
   const isEdited = ({ isTouched, events, now }: FileLog): boolean =>
     isTouched &&
     now.disk.kind !== "nested" &&
-    events.some((event) => (event.type !== "change" ? event.type !== "clean" : isOfSteps(event.author)));
-  const edited = withNamesakes(timeline, dirty, isEdited);
-  const since = edited.reduce((first, file) => Math.min(first, firstStepIn(file)), Number.POSITIVE_INFINITY);
-  const at = survey.entries.find(({ seq }) => seq >= since)?.at ?? 0;
-  const sources =
-    edited.length > 0
-      ? [...timeline.files.values()].filter((file) => isSource(file, { seq: since, at }))
-      : [];
-  const { files, contents } = await openFiles(
-    survey,
-    [...new Set([...edited, ...sources.filter(({ isTouched }) => isTouched)])],
-    sources.map(({ now }) => versionOf(now.head)),
-  );
-  const [editedPaths, sourcePaths] = [edited, sources].map(
-    (some) => new Set(some.map(({ path }) => path)),
-  ) as [Set<string>, Set<string>];
-  const [isNamed, isExcluded] = [
-    filesOf({ paths: selection.paths && [...selection.paths, ...include] }),
-    within(selection.exclude),
-  ];
-  const traces = new Map<string, Traces>();
+    events.some((event) => (event.type === "change" ? isOfSteps(event.author) : event.type !== "clean"));
+  return withNamesakes(timeline, dirty, isEdited);
+}
+
+/** Replays each file once, for its draft or its traces, so that few are in memory at a time. */
+async function draftAll(
+  survey: Survey,
+  { files, contents }: Opened,
+  { edited, sources }: { edited: FileLog[]; sources: Sources },
+  planning: Planning,
+): Promise<Draft[]> {
+  const [editedPaths, sourcePaths] = [new Set(pathsOf(edited)), new Set(pathsOf(sources.files))];
+  const isNamed = namedBy(planning);
   const drafts = await mapFiles(files, async (file) => {
     const weave = await replay(file, contents.loaderOf(file));
-    for (const path of file.paths.filter((each) => sourcePaths.has(each))) traces.set(path, tracesOf(weave));
+    for (const path of file.paths) if (sourcePaths.has(path)) sources.traces.set(path, tracesOf(weave));
     const isWanted = file.paths.some((path) => editedPaths.has(path)) && isNamed(file.paths);
     return isWanted ? draft(survey, contents, file, weave, planning) : [];
-  }).then((all) => all.flat());
-
-  const suspects = drafts.flatMap(({ suspect }) => suspect ?? []);
-  const renamed = new Map(files.flatMap(({ path, paths }) => paths.map((each) => [each, path])));
-  const originals = await mapFiles(suspects.length > 0 ? sources : [], async (file) => {
-    const [load, head] = [contents.loaderOf(file), await contents.raw(versionOf(file.now.head))];
-    const found = [];
-    for (const { version, at } of personsVersions(file, since)) {
-      const original = originalOf(file, (await load(version)) as Content, head, at, traces.get(file.path));
-      const path = renamed.get(file.path) ?? file.path;
-      if (original) found.push({ ...original, path, isGone: original.isGone && path === file.path });
-    }
-    return found;
   });
-  const copies = new Set(
-    await findCopies({ git: checkout.git, head: timeline.head }, suspects, originals.flat()),
-  );
+  return drafts.flat();
+}
 
-  const plan: Plan = {
-    head: timeline.head,
+/** Joins the drafts: an included file whole, an excluded one not at all. */
+function gather(drafts: Draft[], { selection, include = [] }: Planning): Gathered {
+  const plan: Gathered = {
     files: [],
     conflicts: [],
     unclaimed: [],
-    skipped: [],
     hunks: [],
     names: [],
-    contents,
-    config: contents.config,
   };
-  const [isIncluded, isListed] = [within(include), new Set(include)];
-  for (const each of drafts) {
-    const { path, paths } = each.file;
-    if (copies.has(path)) Object.assign(each, { files: [], conflicts: [wholeConflict(path, "copy")] });
-    const isInDoubt = each.isUnclaimed || each.conflicts.length > 0;
-    const isTaken = paths.some((name) =>
-      isInDoubt ? isIncluded(name) : isListed.has(name) && each.files.length > 0,
-    );
+  const [isIncluded, isExcluded] = [within(include), within(selection.exclude)];
+  for (const { file, files, whole, conflicts, isUnclaimed, hunks } of drafts) {
+    const { path, paths } = file;
+    const isInDoubt = isUnclaimed || conflicts.length > 0;
+    // To include a folder takes only its doubtful files whole.
+    const isWhole = isInDoubt
+      ? paths.some(isIncluded)
+      : files.length > 0 && paths.some((name) => include.includes(name));
     const isLeft = paths.some(isExcluded);
-    if (each.isUnclaimed && (isLeft || !isTaken)) plan.unclaimed.push(path);
-    plan.hunks.push(...each.hunks);
+    if (isUnclaimed && (isLeft || !isWhole)) plan.unclaimed.push(path);
+    plan.hunks.push(...hunks);
     if (isLeft) continue;
-    if (paths.length > 1 && each.files.length > 0) plan.names.push(...paths);
-    plan.files.push(...(isTaken ? each.whole : each.files));
-    if (!isTaken) plan.conflicts.push(...each.conflicts);
+    if (paths.length > 1 && files.length > 0) plan.names.push(...paths);
+    plan.files.push(...(isWhole ? whole : files));
+    if (!isWhole) plan.conflicts.push(...conflicts);
   }
-  const blocked = findBlocked(dirty, plan.files);
-  plan.files = plan.files.filter(({ path }) => !blocked.has(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
-  plan.conflicts.push(...[...blocked].map((path) => wholeConflict(path, "in-the-way")));
-  const modes = new Map(
-    drafts.flatMap(({ whole }) => whole.map(({ path, commit }) => [path, commit?.mode] as const)),
-  );
-  plan.skipped = findSkipped(timeline, dirty, isOfSteps, modes).filter(
-    ({ path }) => isNamed([path]) && !isExcluded(path),
-  );
   return plan;
 }
 
-function firstStepIn({ events }: FileLog): number {
-  const first = events.find((event) => event.type === "change" && isStep(event.author)) ?? events[0];
-  return first ? seqOf(first) : 0;
+function skippedBy({ timeline, dirty }: Survey, drafts: Draft[], planning: Planning): Plan["skipped"] {
+  const { selection } = planning;
+  const [isNamed, isExcluded] = [namedBy(planning), within(selection.exclude)];
+  const modes = new Map(drafts.flatMap(({ whole }) => whole.map(({ path, commit }) => [path, commit?.mode])));
+  return findSkipped(timeline, dirty, stepsOf(selection), modes).filter(
+    ({ path }) => isNamed([path]) && !isExcluded(path),
+  );
 }
 
-/** Whether a file may have held work of the person's for a step to copy. One step may cut it out, and a later paste it. */
-function isSource(file: FileLog, since: { seq: number; at: number }): boolean {
-  const last = writesOf(file).at(-1)?.author;
-  const wasCut = last?.kind === "agent" && last.at > since.at - CUT_AND_PASTE_MS;
-  const isRecent = !file.now.isUnlisted || wasCut || (last?.seq ?? 0) >= since.seq;
-  return isRecent && personsVersions(file, since.seq).length > 0;
+function namedBy({ selection: { paths }, include = [] }: Planning): (names: string[]) => boolean {
+  return filesOf({ paths: paths && [...paths, ...include] });
 }

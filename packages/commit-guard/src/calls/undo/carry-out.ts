@@ -6,7 +6,7 @@ import { NO_FILE } from "../../log/version.js";
 import { observe } from "../../observe/observe.js";
 import { storeState } from "../../observe/states.js";
 import type { Reversal } from "../../plan/plans.js";
-import { turnsIn } from "../../plan/undos.js";
+import { turnsTakenBack } from "../../plan/undos.js";
 import type { Survey } from "../survey.js";
 
 /** Logs the intent first, so that after a kill the next look can tell our writes from the person's. */
@@ -21,10 +21,7 @@ export async function carryOut(
     return [path, await storeState(log, after, permissions)];
   });
   for (const { from, path, version } of moves) files.push([from, NO_FILE], [path, version]);
-  const undone = new Set(
-    writes.flatMap(({ owners }) => owners.flatMap(({ claims }) => claims.map(({ turn }) => turn))),
-  );
-  const turns = turnsIn(reversal).filter((turn) => !order.selection.hunks || undone.has(turn));
+  const turns = turnsTakenBack(reversal);
   await record();
   await log.append([
     {

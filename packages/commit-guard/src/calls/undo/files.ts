@@ -1,30 +1,22 @@
 import { ABSENT, type FileState, sameState } from "@handrail/worktree-merge";
-import { replay } from "../../attribute/replay.js";
+import type { Author } from "../../attribute/author.js";
+import { type Load, replay } from "../../attribute/replay.js";
 import { selectedParts } from "../../attribute/select.js";
 import { type FileLog, writesOf } from "../../attribute/timeline/events.js";
 import { takeBack } from "../../attribute/undo/take-back.js";
-import { type Content, isText, sameContent } from "../../attribute/weave/content.js";
-import { askGit } from "../../checkout/checkout.js";
-import { parentsOf, quotePath } from "../../checkout/paths.js";
-import { contentKey, NO_FILE, UNSEEN, type Version, whyNotKept } from "../../log/version.js";
+import { type Content, isText, sameContent, underName } from "../../attribute/weave/content.js";
+import { NO_FILE, UNSEEN, type Version, whyNotKept } from "../../log/version.js";
 import type { Contents } from "../../observe/contents.js";
 import type { Reader } from "../../observe/reader.js";
 import { readVersion, stateOf, withEndingsLike } from "../../observe/states.js";
 import { conflictOf, wholeConflict } from "../../plan/conflict.js";
-import type { Reversal, Write } from "../../plan/plans.js";
+import type { Reversal } from "../../plan/plans.js";
 import type { Survey } from "../survey.js";
+import type { Unstored } from "./moves.js";
 
 const UNPROVEN =
   "It was written and committed during a step, perhaps by the person. To undo it, name its path.";
 const GONE = "Its earlier content is no longer kept.";
-
-/** A file whose present or wanted content is not in the store. */
-export interface Unstored {
-  path: string;
-  now: Version;
-  wanted: Version;
-  reason: string;
-}
 
 interface Planning {
   survey: Survey;
@@ -34,82 +26,85 @@ interface Planning {
   unstored: Unstored[];
 }
 
+/** A file as it is and as it is to be, with what it takes to turn those into bytes. */
+interface Rewriting {
+  inHead: Content | null;
+  from: Content | null;
+  to: Content | null;
+  owners: Author[];
+  load: Load;
+  /** By id: the version that each content was loaded from. */
+  versions: Map<string, Version>;
+}
+
 /** Adds one file's writes or conflicts to a reversal. */
-export async function planFile(
-  { survey, contents, reader, reversal, unstored }: Planning,
-  file: FileLog,
-): Promise<void> {
-  const { log, checkout, timeline } = survey;
+export async function planFile(planning: Planning, file: FileLog): Promise<void> {
+  const { survey, contents, reversal } = planning;
   const versions = new Map<string, Version>();
   const load = contents.loaderOf(file, ({ id }, version) => {
     if (version.kind === "stored" || versions.get(id)?.kind !== "stored") versions.set(id, version);
   });
   const weave = await replay(file, load);
-  const { inHead, onDisk } = weave;
+  const { inHead, onDisk: from } = weave;
   const { selection } = reversal.order;
   if (selection.hunks) reversal.hunks.push(...selectedParts(weave, selection).map(({ id }) => id));
   const { clashes, undone, isOvertaken } = takeBack(weave, file.paths, reversal.order);
   reversal.isOvertaken ||= isOvertaken;
-  if (clashes.length === 0 && sameContent(onDisk, weave.onDisk)) return;
+  if (clashes.length === 0 && sameContent(from, weave.onDisk)) return;
   reversal.held.push(...file.paths);
-  const isUnproven = writesOf(file).some(({ author, isUnproven }) => isUnproven && undone.has(author));
-  if (isUnproven && !selection.paths)
-    return void reversal.skipped.push({ path: file.path, reason: UNPROVEN });
+
+  const isUnproven =
+    !selection.paths && writesOf(file).some((write) => write.isUnproven && undone.has(write.author));
+  const reason = isUnproven ? UNPROVEN : clashes.length > 0 && whyNoConflict(survey, file);
+  if (reason) return void reversal.skipped.push({ path: file.path, reason });
+  reversal.conflicts.push(...clashes.map((clash) => conflictOf(file.path, clash, weave)));
+  for (const path of file.paths)
+    await planWrite(planning, path, { inHead, from, to: weave.onDisk, owners: [...undone], load, versions });
+}
+
+/** Why a file that has changed again is skipped, if it is not worth stopping the undo for. */
+function whyNoConflict({ checkout }: Survey, file: FileLog): string | undefined {
   const isIncidental = writesOf(file).findLast(({ author }) => author.kind === "agent")?.isIncidental;
   const whyNot = whyNotKept(file.now.disk, checkout.maxFileBytes);
-  if (clashes.length > 0 && (isIncidental || whyNot))
-    return void reversal.skipped.push({
-      path: file.path,
-      reason: whyNot ?? "It is ignored, and has changed again since.",
-    });
-  reversal.conflicts.push(...clashes.map((clash) => conflictOf(file.path, clash, weave)));
+  return whyNot ?? (isIncidental ? "It is ignored, and has changed again since." : undefined);
+}
 
-  for (const path of file.paths) {
-    const at = (content: Content | null): Content | null =>
-      (content?.path ?? path) === path ? content : null;
-    const [old, next] = [at(onDisk), at(weave.onDisk)];
-    if (sameContent(old, next)) continue;
-    const listed = timeline.files.get(path)?.now.disk ?? NO_FILE;
-    const now = listed.kind === "blob" ? (await reader.read(path)).disk : listed;
-    const before = now.kind === "blob" ? undefined : await readVersion(log, path, now);
-    const known = next ? versions.get(next.id) : NO_FILE;
-    const sibling =
-      before?.kind === "file"
-        ? before.content
-        : onDisk && (await contents.raw(versions.get(onDisk.id) ?? UNSEEN));
-    const after = !next
-      ? ABSENT
-      : await toWorkingFile({ survey, contents }, path, next, known, sibling ?? undefined);
-    // A file that we could not bring back is never overwritten or removed.
-    if (!before || !after) {
-      const reason = whyNotKept(before ? (known ?? UNSEEN) : now, checkout.maxFileBytes) ?? GONE;
-      unstored.push({ path, now, wanted: known ?? UNSEEN, reason });
-    } else if (
-      now !== listed &&
-      (await load(now, inHead))?.id !== old?.id &&
-      contents.conversionOf(path) !== "filter"
-    ) {
-      reversal.conflicts.push(wholeConflict(path, "file"));
-    } else if (!sameState(before, after)) {
-      const last = [known, ...versions.values()].findLast(
-        (version, index) =>
-          version?.kind === "stored" && (index === 0 || known?.kind !== "stored") && known?.kind !== "blob",
-      );
-      reversal.writes.push({
-        path,
-        before,
-        after,
-        permissions: last?.kind === "stored" ? last.permissions : undefined,
-        contents: [old, next],
-        owners: [...undone],
-      });
-    }
+/** Plans the write under one of a file's names. */
+async function planWrite(planning: Planning, path: string, rewriting: Rewriting): Promise<void> {
+  const { survey, contents, reader, reversal, unstored } = planning;
+  const { inHead, from, to, owners, load, versions } = rewriting;
+  const [old, next] = [underName(path, from), underName(path, to)];
+  if (sameContent(old, next)) return;
+  const listed = survey.timeline.files.get(path)?.now.disk ?? NO_FILE;
+  const now = listed.kind === "blob" ? (await reader.read(path)).disk : listed;
+  const before = now.kind === "blob" ? undefined : await readVersion(survey.log, path, now);
+  const known = next ? versions.get(next.id) : NO_FILE;
+  const sibling =
+    before?.kind === "file" ? before.content : await contents.raw(versions.get(from?.id ?? "") ?? UNSEEN);
+  const after = next ? await toWorkingFile(planning, path, next, known, sibling) : ABSENT;
+
+  // A file that we could not bring back is never overwritten or removed.
+  if (!before || !after) {
+    const reason = whyNotKept(before ? (known ?? UNSEEN) : now, survey.checkout.maxFileBytes) ?? GONE;
+    return void unstored.push({ path, now, wanted: known ?? UNSEEN, reason });
   }
+  // Git took the file for clean, and it is not.
+  if (now !== listed && (await load(now, inHead))?.id !== old?.id && contents.conversionOf(path) !== "filter")
+    return void reversal.conflicts.push(wholeConflict(path, "file"));
+  if (sameState(before, after)) return;
+  const permissions = permissionsOf(known, [...versions.values()]);
+  reversal.writes.push({ path, before, after, permissions, contents: [old, next], owners });
+}
+
+/** Those that the file had with this content, or else last had. What comes from git gets git's. */
+function permissionsOf(known: Version | undefined, all: Version[]): number | undefined {
+  if (known?.kind === "blob") return undefined;
+  return [...all, known].findLast((version) => version?.kind === "stored")?.permissions;
 }
 
 /** The very bytes that the file once had, if it had these lines; else the lines with the file's own endings. */
 async function toWorkingFile(
-  { survey, contents }: Pick<Planning, "survey" | "contents">,
+  { survey, contents }: Planning,
   path: string,
   content: Content,
   known: Version | undefined,
@@ -124,41 +119,4 @@ async function toWorkingFile(
   const state =
     known && "mode" in known ? await readVersion(survey.log, path, { ...known, mode }) : undefined;
   return state ?? (bytes && stateOf(mode, bytes));
-}
-
-/** A file that is too large to store comes back if it was only moved. */
-export async function planMoves(
-  { checkout }: Survey,
-  reversal: Reversal,
-  unstored: Unstored[],
-): Promise<void> {
-  const settled = new Set<Unstored>();
-  for (const source of unstored.filter(
-    ({ now, wanted }) => now.kind === "unread" && wanted.kind === "absent",
-  )) {
-    const { path: from, now: version } = source;
-    const place = unstored.find(
-      (each) => each.now.kind === "absent" && contentKey(each.wanted) === contentKey(version),
-    );
-    const isAsLarge = ({ before, after }: Write): boolean =>
-      before.kind === "absent" &&
-      after.kind === "file" &&
-      version.kind === "unread" &&
-      after.content.length === version.size;
-    const candidates = place ? [] : reversal.writes.filter(isAsLarge);
-    const id =
-      candidates[0] &&
-      (await askGit(checkout, ["hash-object", "--stdin-paths"], { input: `${quotePath(from)}\n` }));
-    const write = candidates.find(({ contents }) => contents[1]?.id === id);
-    const path = (place ?? write)?.path;
-    if (path === undefined) continue;
-    reversal.moves.push({ from, path, version });
-    reversal.writes = reversal.writes.filter((each) => each !== write);
-    settled.add(source).add(place ?? source);
-  }
-  const kept = new Set(reversal.writes.flatMap(({ path }) => parentsOf(path)));
-  // Of an ignored folder whose files were all kept, nothing is lost.
-  for (const each of unstored)
-    if (!settled.has(each) && !(each.now.kind === "absent" && kept.has(each.path)))
-      reversal.skipped.push({ path: each.path, reason: each.reason });
 }

@@ -1,4 +1,4 @@
-import type { Author } from "../../attribute/author.js";
+import { undoer } from "../../attribute/author.js";
 import type { Timeline, TurnLog } from "../../attribute/timeline/events.js";
 import type { Checkout } from "../../checkout/checkout.js";
 import { mapFiles } from "../../checkout/files.js";
@@ -15,7 +15,7 @@ import { planReversal } from "./plan.js";
 export type Order = Pick<RedoOptions, "skipConflicts" | "explain"> & { wanted: Resolved; isRedo?: boolean };
 
 /** The files that an undo must see. */
-export function reachOf(checkout: Checkout, { wanted }: Order): Reach {
+export function filesToSee(checkout: Checkout, { wanted }: Order): Reach {
   return {
     extras(past) {
       const turns = turnsOf(past, choose(checkout, past, wanted));
@@ -30,15 +30,9 @@ export async function findReversal(survey: Survey, { wanted, isRedo }: Order): P
   const selection = choose(checkout, timeline, wanted);
   const turns = turnsOf(timeline, selection);
   const plan = async (numbers: number[], undos?: number[]): Promise<Reversal> => {
-    const seq = log.fold.seq + 1;
-    const authors = numbers.map(
-      (turn): Author => ({
-        kind: "agent",
-        claims: [{ agent: timeline.turns.get(turn)?.agent ?? "", turn }],
-        seq,
-        at: 0,
-        undo: seq,
-      }),
+    const entry = { seq: log.fold.seq + 1, at: 0 };
+    const authors = numbers.map((turn) =>
+      undoer({ agent: timeline.turns.get(turn)?.agent ?? "", turn }, entry),
     );
     const reversal = await planReversal(survey, { selection, include: wanted.include, undos, authors });
     // A dropped entry lasts until git prunes it.

@@ -1,33 +1,66 @@
 import type { Author } from "../../attribute/author.js";
-import type { FileLog } from "../../attribute/timeline/events.js";
+import type { Dropped, FileLog, Timeline, TurnLog } from "../../attribute/timeline/events.js";
 import type { Order } from "../../attribute/undo/take-back.js";
 import { mapFiles } from "../../checkout/files.js";
-import { within } from "../../checkout/paths.js";
-import type { Stash } from "../../log/entry.js";
+import { pathsOf, within } from "../../checkout/paths.js";
 import { Reader } from "../../observe/reader.js";
 import type { Reversal } from "../../plan/plans.js";
 import { standingUndos } from "../../plan/undos.js";
 import { filesOf } from "../selection.js";
 import { openFiles, type Survey } from "../survey.js";
-import { planFile, planMoves, type Unstored } from "./files.js";
+import { planFile } from "./files.js";
 import { planIndex } from "./index-entries.js";
+import { planMoves, type Unstored } from "./moves.js";
 
 /** Works out the files, the index and the stash without the order's changes. Writes nothing. */
 export async function planReversal(survey: Survey, order: Order): Promise<Reversal> {
-  const { timeline, checkout } = survey;
+  const { timeline } = survey;
   const { selection, include = [], undos } = order;
   const turns = order.authors.flatMap(({ claims }) => timeline.turns.get(claims[0]?.turn ?? 0) ?? []);
+  const { files, contents } = await openFiles(survey, findTouched(survey, turns, order));
+  const isNamed = filesOf({ ...selection, paths: selection.paths && [...selection.paths, ...include] });
+  const named = files.filter((file) => isNamed(file.paths));
+
+  const reversal = emptyReversal(order);
+  const unstored: Unstored[] = [];
+  const reader = new Reader(survey.log);
+  await mapFiles(named, (file) => planFile({ survey, contents, reader, reversal, unstored }, file));
+  await planMoves(survey, reversal, unstored);
+  // A redo, and an undo of hunks, leave the index and the stash.
+  if (undos || selection.hunks) return reversal;
+
+  const pendingAt = (path: string): number[] =>
+    turns.map(({ turn }) => turn).filter((turn) => !isUndone(timeline, turn, path));
+  reversal.skipped = reversal.skipped.filter(
+    ({ path }) => pendingAt(path).length > 0 || within(include)(path),
+  );
+  const conflicting = new Set(pathsOf(reversal.conflicts));
+  const free = named
+    .flatMap(({ paths }) => paths)
+    .flatMap((path) => (conflicting.has(path) ? [] : (timeline.files.get(path) ?? [])));
+  const isChosenAt = (path: string) => (author: Author) =>
+    author.kind === "agent" && author.claims.some(({ turn }) => pendingAt(path).includes(turn));
+  await planIndex(survey, contents, reversal, free, isChosenAt);
+  if (!selection.paths) reversal.stashes = findDropped(timeline, turns);
+  return reversal;
+}
+
+function findTouched(
+  { timeline, checkout }: Survey,
+  turns: TurnLog[],
+  { include = [], undos }: Order,
+): FileLog[] {
   const paths = new Set([
     ...turns.flatMap((turn) => [...turn.paths]),
     ...timeline.undos.flatMap(({ entry, written }) => (undos?.includes(entry.seq) ? written : [])),
     ...(include.length > 0 ? [...timeline.files.keys()].filter(within(include)) : []),
   ]);
   const isLeftOut = within(checkout.leaveOut);
-  const touched = [...paths].flatMap((path) => (isLeftOut(path) ? [] : (timeline.files.get(path) ?? [])));
-  const { files, contents } = await openFiles(survey, touched);
-  const isNamed = filesOf({ ...selection, paths: selection.paths && [...selection.paths, ...include] });
-  const reversal: Reversal = {
-    order,
+  return [...paths].flatMap((path) => (isLeftOut(path) ? [] : (timeline.files.get(path) ?? [])));
+}
+
+function emptyReversal(order: Order): Reversal {
+  const lists = {
     writes: [],
     moves: [],
     staged: [],
@@ -36,42 +69,23 @@ export async function planReversal(survey: Survey, order: Order): Promise<Revers
     skipped: [],
     held: [],
     hunks: [],
-    isOvertaken: false,
   };
-  const unstored: Unstored[] = [];
-  const reader = new Reader(survey.log);
-  const named = files.filter((file) => isNamed(file.paths));
-  await mapFiles(named, (file) => planFile({ survey, contents, reader, reversal, unstored }, file));
-  await planMoves(survey, reversal, unstored);
-  if (undos || selection.hunks) return reversal;
+  return { order, ...lists, isOvertaken: false };
+}
 
-  const isUndone = (turn: number, path: string): boolean =>
-    standingUndos(timeline, turn).some(
-      ({ isFinished, entry }) => isFinished && !entry.selection.hunks && filesOf(entry.selection)([path]),
-    );
-  reversal.skipped = reversal.skipped.filter(
-    ({ path }) => !turns.every(({ turn }) => isUndone(turn, path)) || within(include)(path),
+/** Whether an earlier undo has dealt with all of a turn's part in a file. */
+function isUndone(timeline: Timeline, turn: number, path: string): boolean {
+  return standingUndos(timeline, turn).some(
+    ({ isFinished, entry }) => isFinished && !entry.selection.hunks && filesOf(entry.selection)([path]),
   );
-  const isChosenAt = (path: string) => (author: Author) =>
-    author.kind === "agent" &&
-    turns.some(({ turn }) => author.claims.some((claim) => claim.turn === turn) && !isUndone(turn, path));
-  const isFree = ({ path }: FileLog): boolean =>
-    !reversal.conflicts.some((conflict) => conflict.path === path);
-  await planIndex(
-    survey,
-    contents,
-    reversal,
-    named.flatMap((file) => file.paths.flatMap((path) => timeline.files.get(path) ?? [])).filter(isFree),
-    isChosenAt,
-  );
-  const isMissing = ({ sha }: Stash): boolean => !timeline.stashes.some((stash) => stash.sha === sha);
-  const dropped = turns
-    .filter(
-      ({ turn }) =>
-        !standingUndos(timeline, turn).some(({ isFinished, entry }) => isFinished && entry.stashes),
-    )
-    .flatMap((turn) => turn.dropped.toReversed());
-  if (!selection.paths)
-    reversal.stashes = [...new Map(dropped.filter(isMissing).map((stash) => [stash.sha, stash])).values()];
-  return reversal;
+}
+
+/** The stash entries that these turns dropped, and that no undo has put back. */
+function findDropped(timeline: Timeline, turns: TurnLog[]): Dropped[] {
+  const isRestored = ({ turn }: TurnLog): boolean =>
+    standingUndos(timeline, turn).some(({ isFinished, entry }) => isFinished && entry.stashes);
+  const missing = turns
+    .flatMap((turn) => (isRestored(turn) ? [] : turn.dropped.toReversed()))
+    .filter(({ sha }) => !timeline.stashes.some((stash) => stash.sha === sha));
+  return [...new Map(missing.map((stash) => [stash.sha, stash])).values()];
 }

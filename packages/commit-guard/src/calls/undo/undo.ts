@@ -4,16 +4,16 @@ import { withCheckoutLock } from "../../lock/lock.js";
 import { wholeConflict } from "../../plan/conflict.js";
 import { formatPatch } from "../../plan/patch.js";
 import type { Reversal } from "../../plan/plans.js";
-import { isEmpty, turnsIn } from "../../plan/undos.js";
+import { isEmpty, turnsTakenBack } from "../../plan/undos.js";
 import type { Details, UndoPreview, UndoResult } from "../../results.js";
 import { explain, presumedIn } from "../details.js";
 import { type Survey, withSurvey } from "../survey.js";
 import { carryOut } from "./carry-out.js";
-import { findReversal, isStashed, type Order, reachOf } from "./find.js";
+import { filesToSee, findReversal, isStashed, type Order } from "./find.js";
 
 /** Shows what {@link revert} would do. */
 export function previewUndo(checkout: Checkout, order: Order): Promise<UndoPreview> {
-  return withSurvey(checkout, reachOf(checkout, order), async (survey) => {
+  return withSurvey(checkout, filesToSee(checkout, order), async (survey) => {
     const reversal = await findReversal(survey, order);
     const patch =
       reversal?.writes
@@ -29,7 +29,7 @@ export function previewUndo(checkout: Checkout, order: Order): Promise<UndoPrevi
 /** Takes back some turns, or some undos. */
 export function revert(checkout: Checkout, order: Order): Promise<UndoResult> {
   return withCheckoutLock(checkout, { lane: "both", doing: "an undo" }, (locks) =>
-    withSurvey(checkout, { ...reachOf(checkout, order), locks }, async (survey) => {
+    withSurvey(checkout, { ...filesToSee(checkout, order), locks }, async (survey) => {
       const reversal = await findReversal(survey, order);
       const isStopped =
         !reversal || (reversal.conflicts.length > 0 && !order.skipConflicts) || isStashed(survey, reversal);
@@ -53,12 +53,7 @@ function describe(
     ...(reversal?.skipped ?? []),
     ...(order.skipConflicts ? conflicts.map(({ path, reason }) => ({ path, reason })) : []),
   ];
-  const undone = new Set(
-    writes.flatMap(({ owners }) => owners.flatMap(({ claims }) => claims.map(({ turn }) => turn))),
-  );
-  const turns = reversal
-    ? turnsIn(reversal).filter((turn) => !reversal.order.selection.hunks || undone.has(turn))
-    : [];
+  const turns = reversal ? turnsTakenBack(reversal) : [];
   const details = {
     ...explain(checkout, { turns, files: writes, conflicts, skipped }),
     stashes: stashes.map(({ message }) => message),
