@@ -231,3 +231,35 @@ test("a step that names the file wins over another agent's that names only its f
   expect(await a.guard.changes()).toMatchObject({ paths: ["made/a"], unclaimed: [] });
   expect(await b.guard.changes()).toMatchObject({ paths: ["made/b"], unclaimed: [] });
 });
+
+test.each([
+  ["a short unknown command", ANYTHING],
+  ["a command that names the file", { writes: { kind: "only", paths: ["f"] }, command: "sed -i s/a/A/ f" }],
+])("a save during %s is the person's though its report comes after the step", async (_, options) => {
+  const s = scene({ f: lines("a b c") });
+  await command(s, 10, () => s.repo.write({ f: lines("A b P") }), options);
+  await s.guard.saved("f", lines("A b P"), { former: lines("A b c") });
+  await s.commit();
+  expect(s.inHead("f")).toBe(lines("A b c"));
+});
+
+test("a reported save is still the person's after its step has left the history", async () => {
+  const s = scene({ f: lines("a b c"), g: "g\n" });
+  await command(s, 10, async () => {
+    s.repo.write({ f: lines("a b P"), g: "mine\n" });
+    for (const path of ["f", "g"]) await s.guard.saved(path);
+    s.repo.write({ f: lines("A b P") });
+  });
+  pass(31 * 24 * 60 * 60 * 1000);
+  await s.agent("true");
+  expect([await s.commit(), s.inHead("f")]).toEqual([["f"], lines("A b c")]);
+});
+
+test("undo does not bring back a stash entry that the person popped during a command of known writes", async () => {
+  const s = scene({ f: "f\n", g: "g\n" });
+  s.repo.sh("echo mine > g; git stash -q");
+  const options = { writes: { kind: "only", paths: ["f"] }, command: "echo A > f" };
+  await command(s, 10, () => s.repo.sh("echo A > f; git stash pop -q"), options);
+  await s.guard.undo();
+  expect([s.repo.git("stash", "list"), s.repo.read("f"), s.repo.read("g")]).toEqual(["", "f\n", "mine\n"]);
+});

@@ -1,5 +1,13 @@
+import type { FileLog } from "../attribute/timeline/events.js";
 import { readTimeline } from "../attribute/timeline/timeline.js";
-import type { Entry } from "./entry.js";
+import type { Entry, Saved } from "./entry.js";
+import { contentKey } from "./version.js";
+
+/** For a dirty file: the entries that last saw it clean, and last saw it at all. */
+interface Listing {
+  cleanAt: number;
+  last: number;
+}
 
 /**
  * The log without what happened before a time, but for the story of each file that has not been clean since, which
@@ -23,15 +31,14 @@ function trim(old: Entry[]): Entry[] {
   const counts = (path: string, seq: number): boolean => {
     const listing = listings.get(path);
     return (
-      listing !== undefined && (files.get(path)?.isTouched ? seq >= listing.first : seq === listing.last)
+      listing !== undefined && (files.get(path)?.isTouched ? seq > listing.cleanAt : seq === listing.last)
     );
   };
   const lastLook = old.findLast((entry) => entry.type === "seen" && entry.head !== undefined);
   const lastStash = old.findLast((entry) => entry.type === "seen" && entry.stashes);
   let isAfterUndo = false;
   return old.flatMap((entry): Entry[] => {
-    if (entry.type === "saved")
-      return files.get(entry.path)?.isTouched && counts(entry.path, entry.seq) ? [entry] : [];
+    if (entry.type === "saved") return trimReport(entry, files.get(entry.path), listings.get(entry.path));
     if (!("files" in entry)) return entry.type === "pruned" ? [] : [entry];
     const listed = (entry.files as [string, ...unknown[]][]).filter(([path]) => counts(path, entry.seq));
     const isNeeded =
@@ -45,13 +52,21 @@ function trim(old: Entry[]): Entry[] {
   });
 }
 
-/** By path: its first and its last sighting since it was last clean. */
-function findListings(entries: Entry[]): Map<string, { first: number; last: number }> {
-  const listings = new Map<string, { first: number; last: number }>();
+/** A report may come before the first sighting of its save, and is all that keeps that from a step's. */
+function trimReport(report: Entry<Saved>, file: FileLog | undefined, listing: Listing | undefined): Entry[] {
+  if (!file || !listing || report.seq < listing.cleanAt) return [];
+  if (file.isTouched) return [report];
+  return contentKey(report.content) === contentKey(file.now.disk) ? [{ ...report, former: undefined }] : [];
+}
+
+function findListings(entries: Entry[]): Map<string, Listing> {
+  const [listings, cleanAt] = [new Map<string, Listing>(), new Map<string, number>()];
   for (const entry of entries) {
     for (const [path, { isUnlisted }] of entry.type === "seen" ? entry.files : []) {
-      if (isUnlisted) listings.delete(path);
-      else listings.set(path, { first: listings.get(path)?.first ?? entry.seq, last: entry.seq });
+      if (isUnlisted) {
+        listings.delete(path);
+        cleanAt.set(path, entry.seq);
+      } else listings.set(path, { cleanAt: cleanAt.get(path) ?? 0, last: entry.seq });
     }
   }
   return listings;

@@ -146,6 +146,17 @@ export interface Assigned {
   to?: { agent: string; turn: number };
 }
 
+/** An editor saw the person save this, or `restore` wrote it. */
+export interface Saved {
+  type: "saved";
+  path: string;
+  content: Version;
+  former?: Version;
+  changedAt?: number;
+  bytes: number;
+  isRestored?: true;
+}
+
 /** What can be logged. */
 export type Fact =
   | Seen
@@ -153,19 +164,10 @@ export type Fact =
   | Ended
   | Reverted
   | Assigned
+  | Saved
   /** `isImplied`: a step started it, and no checkpoint. */
   | { type: "turn"; turn: number; agent: string; label?: string; assistant?: string; isImplied?: true }
   | { type: "adopted"; agent: string; from: string[] }
-  /** An editor saw the person save this, or `restore` wrote it. */
-  | {
-      type: "saved";
-      path: string;
-      content: Version;
-      former?: Version;
-      changedAt?: number;
-      bytes: number;
-      isRestored?: true;
-    }
   | {
       type: "committed";
       sha: string;

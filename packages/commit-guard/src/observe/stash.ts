@@ -71,7 +71,9 @@ export async function noteStashedSinceUndo(
   sightings: Map<string, Sighting>,
   stashes: Stash[],
 ): Promise<void> {
-  const first = stashes.findLast(({ sha }) => !fold.stashes.some((old) => old.sha === sha));
+  // The undo may have put old entries back.
+  const old = new Set([...fold.stashes.map(({ sha }) => sha), ...(fold.undo?.stashes ?? [])]);
+  const first = stashes.findLast(({ sha }) => !old.has(sha));
   if (!fold.undo || !first) return;
   const undone = new Set(fold.undo.files.map(([path]) => path));
   for (const { path, object } of await readStashedFiles(checkout, [first])) {

@@ -1,5 +1,5 @@
 import { parentsOf } from "../../checkout/paths.js";
-import type { Entry, Seen } from "../../log/entry.js";
+import type { Entry, Saved, Seen } from "../../log/entry.js";
 import { contentKey, NO_FILE, sameVersion, type Version, versionOf } from "../../log/version.js";
 import type { Author } from "../author.js";
 import type { Change, Clean, FileLog, Stasher, Timeline, Undo } from "./events.js";
@@ -13,7 +13,7 @@ export interface Followed extends FileLog {
   /** The start that git has yet to fill in, and the change after it. */
   pending?: { clean: Clean; first?: Change; isBornInStep?: boolean };
   /** What editors have reported since the last sighting. */
-  saves: Extract<Entry, { type: "saved" }>[];
+  saves: Entry<Saved>[];
 }
 
 /** What is known of one look as a whole. */
@@ -46,6 +46,8 @@ export interface Reading extends Timeline {
   /** An undo whose outcome the next look shows. */
   undo?: Undo;
   resolutions: Change[];
+  /** Every report of a save in the whole log. */
+  saves: Map<string, Entry<Saved>>;
 }
 
 /** What a look has in common for all its files. It is `entries[index]`, and has not been read yet. */

@@ -23,7 +23,11 @@ export function noteStashes(reading: Reading, stashes: Stash[], look: Look): voi
   const dropped = reading.stashes.flatMap((old, at) =>
     stashes.some(({ sha }) => sha === old.sha) ? [] : { ...old, below: shas.slice(at + 1) },
   );
-  for (const turn of author.kind === "agent" && dropped.length > 0 ? turnLogsOf(reading, author) : []) {
+  // A script may drop an entry, but not a command whose every write is known.
+  const mayHaveDropped =
+    author.kind === "agent" &&
+    (isMeant || steps.some(({ writes }) => writes === "anything" || writes === "all"));
+  for (const turn of mayHaveDropped && dropped.length > 0 ? turnLogsOf(reading, author) : []) {
     const isOwn = ({ sha }: Stash): boolean =>
       stashers.get(sha)?.author.claims.some((claim) => claim.turn === turn.turn) === true;
     turn.dropped.push(...dropped.filter((stash) => !isOwn(stash)));

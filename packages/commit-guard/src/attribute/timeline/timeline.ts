@@ -1,11 +1,12 @@
-import type { Entry, Seen } from "../../log/entry.js";
+import type { Entry, Saved, Seen } from "../../log/entry.js";
 import { latest } from "../../log/fold.js";
 import { contentKey, NO_FILE, versionOf } from "../../log/version.js";
 import { type Author, undoer } from "../author.js";
 import { credit, creditTurns } from "./credit.js";
-import type { Change, Timeline, Undo } from "./events.js";
+import type { Timeline, Undo } from "./events.js";
 import { mayHaveCommitted, type Step, stepOf } from "./evidence.js";
 import { type Followed, judgeCheckout, lookOf, type Reading } from "./look.js";
+import { indexSaves, keyOfSave, lateReportOf } from "./saves.js";
 import { follow } from "./sighting.js";
 import { noteStashes } from "./stashes.js";
 
@@ -25,6 +26,7 @@ export function readTimeline(entries: readonly Entry[]): Timeline {
     entries,
     open: [],
     resolutions: [],
+    saves: indexSaves(entries),
   };
   const { turns, adopted } = reading;
   const ends = new Map(entries.filter((entry) => entry.type === "ended").map((entry) => [entry.step, entry]));
@@ -68,6 +70,7 @@ function see(reading: Reading, seen: Entry<Seen>, index: number): void {
   for (const [path, sighting] of seen.files) {
     const file = fileAt(reading, path);
     file.saves = file.saves.filter(({ seq }) => reading.open.some((step) => step.seq < seq));
+    file.saves.push(...lateReportOf(reading, path, sighting, look));
     follow(file, sighting, look);
   }
   if (seen.stashes) noteStashes(reading, seen.stashes, look);
@@ -97,20 +100,13 @@ function begin({ open, turns }: Reading, step: Step): void {
   if (step.command) turn?.commands.push(step.command);
 }
 
-/** A report may come after the look that found the save. It then settles only what was in doubt. */
-function save(reading: Reading, entry: EntryOf<"saved">): void {
+function save(reading: Reading, entry: Entry<Saved>): void {
   const file = fileAt(reading, entry.path);
-  const last = file.events.findLast((event) => event.type === "change" && event.disk !== undefined) as
-    | Change
-    | undefined;
-  if (
-    last?.disk &&
-    last.changedAt === entry.changedAt &&
-    contentKey(last.disk) === contentKey(entry.content)
-  ) {
-    const { kind, isPresumed, seq, at } = last.author;
-    if (isPresumed || kind === "unclaimed") last.author = { kind: "person", claims: [], seq, at };
-  } else if (reading.open.some((step) => step.covers(entry.path))) file.saves.push(entry);
+  const isSeen =
+    file.disk &&
+    keyOfSave(entry.path, file.disk, file.now.changedAt) ===
+      keyOfSave(entry.path, entry.content, entry.changedAt);
+  if (!isSeen && reading.open.some((step) => step.covers(entry.path))) file.saves.push(entry);
 }
 
 function assign(reading: Reading, entry: EntryOf<"assigned">): void {
