@@ -19,7 +19,7 @@ export async function undo(world: World): Promise<string | undefined> {
   const turn = dice.pick([...turns.keys()].filter((each) => !account.undone.has(each)));
   if (turn === undefined) return undefined;
   account.beginUndo(turn);
-  const outcome = await handrail(world, "undo", [...takingBack(world, turns, turn), "--yes"]);
+  const outcome = await handrail(world, "undo", [...(turns.get(turn) ?? []), "--yes"]);
   if (outcome === "finished") account.finishUndo(turn);
   return killedIn("undo", outcome);
 }
@@ -30,7 +30,7 @@ export async function redo(world: World, { spare = false } = {}): Promise<string
   const turn = dice.pick([...account.undone]);
   if (turn === undefined) return undefined;
   account.beginRedo(turn);
-  const outcome = await handrail(world, "redo", takingBack(world, await findTurns(world), turn), { spare });
+  const outcome = await handrail(world, "redo", (await findTurns(world)).get(turn) ?? [], { spare });
   if (outcome === "finished") account.finishRedo(turn);
   return killedIn("redo", outcome);
 }
@@ -86,11 +86,6 @@ async function handrail(
 
 function killedIn(verb: Verb, outcome: Outcome): string | undefined {
   return outcome === "killed" ? `handrail ${verb}` : undefined;
-}
-
-/** A formatter's layout cannot go back where somebody has laid the line out anew. */
-function takingBack({ account }: World, turns: Map<string, string[]>, turn: string): string[] {
-  return [...(turns.get(turn) ?? []), ...(account.formatted.turns.has(turn) ? ["--skip-conflicts"] : [])];
 }
 
 /** The `--turn` options for each prompt's tag. A run that was resumed has several turns. */

@@ -88,7 +88,7 @@ function format(world: World): boolean {
   const file = world.dice.pick(world.freeFiles());
   if (file === undefined) return false;
   world.repo.write({ [file]: laidOut(world.repo.read(file), world.dice.pick(LAYOUTS)) });
-  world.account.formatted.files.add(file);
+  world.account.formatted.add(file);
   world.story.push(`  person: formats ${file}`);
   return true;
 }

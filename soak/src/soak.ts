@@ -77,7 +77,7 @@ async function finish(world: World): Promise<void> {
   await resumeAndCommit(world);
   await checkWork(world);
   // This settles any conflict with a staged layout.
-  for (const file of world.account.formatted.files) stage(world, file);
+  for (const file of world.account.formatted) stage(world, file);
   await commitAll(world);
   await checkWork(world);
   checkIndexFollows(world);

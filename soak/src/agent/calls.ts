@@ -76,12 +76,11 @@ function check(world: World): Call {
 }
 
 /** It lays out everybody's lines, committed or not. */
-function formatter(world: World, turn: string): Call {
+function formatter(world: World): Call {
   const files = world.freeFiles();
   if (files.length === 0) return check(world);
   world.busy.set("agent", files);
-  world.account.formatted.turns.add(turn);
-  for (const file of files) world.account.formatted.files.add(file);
+  for (const file of files) world.account.formatted.add(file);
   const layout = world.dice.pick(LAYOUTS).replaceAll("\n", "\\n");
   const script = `s/${ANY_LAYOUT}/${layout}/g`.replaceAll("'", "\\x27");
   world.install("prettier", `shift; sed -i -z -E '${script}' "$@"`);

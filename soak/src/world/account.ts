@@ -33,12 +33,12 @@ export class Account {
   readonly acknowledged = new Set<string>();
   /** The turns that an undo was begun on, and that no redo has finished with. */
   readonly undone = new Set<string>();
-  /** The files that anybody has formatted, and the turns in which an agent did. */
-  readonly formatted = { files: new Set<string>(), turns: new Set<string>() };
+  /** The files that anybody has formatted. */
+  readonly formatted = new Set<string>();
 
   /** Whether a commit may stop: the person has staged a line in one layout, and it would get another. Git would stop too. */
   excuses({ path, reason }: { path: string; reason: string }): boolean {
-    return this.formatted.files.has(path) && reason.includes("has staged other text");
+    return this.formatted.has(path) && reason.includes("has staged other text");
   }
 
   /** A step that writes this line may begin at any moment. */
