@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { tmpWorkspace } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { dirtyRepo, handrail, handrailJson } from "./handrail.js";
+import { dirtyRepo, handrail, handrailJson, onTerminal } from "./handrail.js";
 import { agentIn } from "./recorded-agent.js";
 
 test.each([
@@ -14,11 +14,20 @@ test.each([
   await agentIn(repo).turn("Work", { "secret.txt": "key\n", "work.txt": "work\n" });
   const before = [repo.head(), repo.status()];
 
-  expect(await handrail(repo.dir, command.split(" "))).toMatchObject({
+  expect(await onTerminal(repo.dir, command.split(" ")).finished).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining(`There is no file or folder ${repo.path("secrte.txt")}`),
+    stdout: expect.stringContaining(`There is no file or folder ${repo.path("secrte.txt")}`),
   });
   expect([repo.head(), repo.status()]).toEqual(before);
+});
+
+test("a script may exclude a file that is not there, as in the first release", async () => {
+  const repo = dirtyRepo();
+  await agentIn(repo).turn("Work", { "work.txt": "work\n" });
+
+  const result = await handrailJson(repo.dir, "commit", "-m", "Work", "--exclude", ".env");
+
+  expect(result).toMatchObject({ status: "committed", paths: ["work.txt"] });
 });
 
 test("a file or folder that was deleted, by the agent or the person, is no typo", async () => {
@@ -31,9 +40,9 @@ test("a file or folder that was deleted, by the agent or the person, is no typo"
   rmSync(repo.path("sub"), { recursive: true });
 
   expect(await handrailJson(repo.dir, "diff", "notes.txt", "sub")).toMatchObject({ patch: "" });
-  expect(
-    await handrailJson(repo.dir, "commit", "-m", "Work", "--exclude", "notes.txt", "--exclude", "sub"),
-  ).toMatchObject({ status: "committed", paths: ["work.txt"] });
+  const args = ["commit", "-m", "Work", "--yes", "--exclude", "notes.txt", "--exclude", "sub"];
+  expect(await onTerminal(repo.dir, args).finished).toMatchObject({ exitCode: 0 });
+  expect(repo.git("show", "--format=", "--name-only")).toBe("work.txt\n");
 });
 
 test.each([

@@ -9,6 +9,7 @@ export { listVersions, restore } from "./commands/restore.js";
 export { status } from "./commands/status.js";
 export { redo, undo } from "./commands/undo.js";
 export type { Answer, Desk, HunkChoice, HunkPicker } from "./desk.js";
+export { checkExcluded } from "./known-paths.js";
 export { diffOfLastTurn } from "./last-turn.js";
 export { abridged, type Line, lines, listing, patchLines, type Style, textOf } from "./wording/lines.js";
 export { count, oneLine, pathList, shorten, showPath } from "./wording/text.js";

@@ -75,7 +75,7 @@ function check(world: World): Call {
   return { ...shell("pytest", "a check"), name: "run_tests" };
 }
 
-/** It lays out everybody's lines, committed or not. */
+/** It lays out everybody's lines, committed or not. A tool that fixes may write more than the files that it names. */
 function formatter(world: World): Call {
   const files = world.freeFiles();
   if (files.length === 0) return check(world);
@@ -85,7 +85,7 @@ function formatter(world: World): Call {
   const script = `s/${ANY_LAYOUT}/${layout}/g`.replaceAll("'", "\\x27");
   world.install("prettier", `shift; sed -i -z -E '${script}' "$@"`);
   const command = `prettier --write ${files.map((file) => `'${file}'`).join(" ")}`;
-  return { name: "run_shell", input: { command }, occasion: { during: "a named edit" } };
+  return { name: "run_shell", input: { command }, occasion: { during: "an unknown command" } };
 }
 
 /** Commits all that is the agent's in `paths`, but for the files in `exclude`. */

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { pathWithin } from "@handrail/basics";
 import type { CommitResult, Details, GitCommitGuard } from "@handrail/commit-guard";
+import { checkExcluded } from "@handrail/review";
 import { reviewPresumed } from "@handrail/tool-guard";
 import { z } from "zod";
 import { count, pathList, shorten } from "../wording.js";
@@ -45,6 +46,7 @@ export function gitCommitTool(guard: GitCommitGuard, workspace: string): Tool {
       }
       const paths = given.paths?.length ? inWorkspace(given.paths) : undefined;
       const exclude = inWorkspace(given.exclude);
+      await checkExcluded({ guard, workspace, call: { signal }, by: "model" }, exclude);
       const claimed = await settleDoubts(guard, { paths, exclude, claim: inWorkspace(given.claim), signal });
       const result = report(await guard.commit(message, { paths, exclude, explain: true, signal }));
       return claimed.length > 0

@@ -147,3 +147,11 @@ test("the model's commands tell handrail that a model is asking, and the person'
     /^:\n/,
   );
 });
+
+test("a mistyped exclusion stops the commit", async () => {
+  const repo = tmpRepo({ "a.txt": "one\n" });
+  const [{ call }, head] = [toolbox(repo.dir), repo.head()];
+  await call("write_file", { path: "secret.txt", content: "key\n" });
+  const { output } = await call("git_commit", { message: "Work", exclude: ["secrte.txt"] });
+  expect([output, repo.head()]).toEqual([expect.stringContaining("There is no file or folder"), head]);
+});

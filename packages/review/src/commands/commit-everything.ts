@@ -8,7 +8,7 @@ import {
   SpawnGitRunner,
 } from "@handrail/git-runner";
 import type { Answer, Desk } from "../desk.js";
-import { demandKnown } from "../known-paths.js";
+import { checkExcluded } from "../known-paths.js";
 import { wordCommit } from "../wording/results.js";
 import type { CommitRequest } from "./commit.js";
 
@@ -25,7 +25,7 @@ type Request = Pick<CommitRequest, "message" | "paths" | "exclude">;
 
 /** Commits the files as they are on disk, the person's work too. If git refuses, what was staged stays as it was. */
 export async function commitEverything(desk: Desk, request: Request): Promise<Answer<CommitResult>> {
-  await demandKnown(desk, request.exclude);
+  await checkExcluded(desk, request.exclude);
   const result = await commitFiles(desk, request).catch((error: unknown): CommitResult => {
     if (!(error instanceof GitError) || !["FAILED", "LOCK_HELD"].includes(error.code)) throw error;
     return { status: "refused", reason: `${error.stdout}${error.stderr}`.trim() || error.message };

@@ -1,7 +1,7 @@
 import type { Changes, CommitOptions, CommitResult, Selection } from "@handrail/commit-guard";
 import { Consent, type Stake } from "../consent.js";
 import type { Answer, Desk, HunkPicker } from "../desk.js";
-import { demandKnown } from "../known-paths.js";
+import { checkExcluded } from "../known-paths.js";
 import { sayingWhatToType } from "../not-selected.js";
 import { type Stop, wordCommit } from "../wording/results.js";
 import { pickHunks } from "./pick-hunks.js";
@@ -31,7 +31,7 @@ interface Named {
 
 /** Commits the selected lines of the agent's, once whoever must be asked has agreed. */
 export async function commit(desk: Desk, request: CommitRequest): Promise<Answer<CommitResult | Stop>> {
-  await demandKnown(desk, request.exclude);
+  await checkExcluded(desk, request.exclude);
   const result = await sayingWhatToType("commit", desk, () => chooseAndCommit(desk, request));
   const failed = result.status !== "committed" && result.status !== "nothing";
   return { data: result, lines: wordCommit(result, desk), failed };

@@ -1,7 +1,7 @@
 import type { RedoOptions, UndoOptions, UndoResult } from "@handrail/commit-guard";
 import { Consent, type Stake } from "../consent.js";
 import type { Answer, Desk } from "../desk.js";
-import { demandKnown } from "../known-paths.js";
+import { checkExcluded } from "../known-paths.js";
 import { sayingWhatToType } from "../not-selected.js";
 import { type Stop, wordUndo } from "../wording/results.js";
 import { shortId } from "../wording/text.js";
@@ -16,7 +16,7 @@ export interface UndoRequest
 
 /** Takes back the selected changes, by default the last turn's, once whoever must be asked has agreed. */
 export async function undo(desk: Desk, request: UndoRequest): Promise<Answer<UndoResult | Stop>> {
-  await demandKnown(desk, request.exclude);
+  await checkExcluded(desk, request.exclude);
   return answer("undo", await sayingWhatToType("undo", desk, () => askAndUndo(desk, request)), desk);
 }
 
