@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
+
+const isPublished = !JSON.parse(readFileSync("package.json", "utf8")).private;
 
 /** Builds a package. Its `dependencies` stay imports; a private package, as a dev dependency, is bundled in. */
 export default defineConfig({
@@ -6,6 +9,7 @@ export default defineConfig({
   format: "esm",
   target: "node20",
   removeNodeProtocol: false,
-  dts: true,
+  // A private package's types are its source. `tsc` checks the whole tree once, so the build need not.
+  dts: isPublished && { entry: "src/index.ts", compilerOptions: { noCheck: true } },
   clean: true,
 });

@@ -1,3 +1,4 @@
+// @ts-check
 // Says how to install each packed package. None is on npm, so a package's tarball comes with those of the ones that it uses.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";

@@ -1,3 +1,4 @@
+// @ts-check
 // Backs the root's npm scripts. A new machine has npm and no pnpm, so pnpm comes through npx.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -11,31 +12,55 @@ const { packageManager, bin } = JSON.parse(await readFile(join(root, "package.js
 const [task = "", ...args] = process.argv.slice(2);
 
 /**
- * Runs pnpm in the repository, and exits with its code if it fails.
+ * Starts a program in the repository, and resolves to its exit code.
  * @param {string[]} words
  * @param {{ stdout?: 1 | 2 }} [options] Set-up prints to stderr, which leaves stdout to the app.
+ * @returns {Promise<number>}
  */
-async function pnpm(words, { stdout = 1 } = {}) {
-  const child = spawn("npx", ["-y", packageManager, ...words], {
+async function start([file = "", ...rest], { stdout = 1 } = {}) {
+  const child = spawn(file, rest, {
     cwd: root,
     env: {
       ...process.env,
       TURBO_TELEMETRY_DISABLED: "1",
       HANDRAIL_INSTALLING: "1",
-      // The `handrail` command's bytecode suits one Node, so its cached build must not outlast a switch.
+      // The `handrail` command's bytecode and a test's result each hold for one Node only.
       HANDRAIL_NODE: process.version,
     },
     stdio: ["ignore", stdout, 2],
     shell: process.platform === "win32",
   });
   const [code] = await once(child, "exit");
-  if (code !== 0) process.exit(code ?? 1);
+  return code ?? 1;
+}
+
+/**
+ * Waits for all of these programs, and exits with the code of the first that failed.
+ * @param {Promise<number>[]} programs
+ */
+async function finish(...programs) {
+  const failure = (await Promise.all(programs)).find((code) => code !== 0);
+  if (failure) process.exit(failure);
+}
+
+/** @param {string[]} words */
+function pnpm(...words) {
+  return finish(start(["npx", "-y", packageManager, ...words], { stdout: 2 }));
 }
 
 async function build() {
   const install = ["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"];
-  await pnpm([...install, "--loglevel=error"], { stdout: 2 });
-  await pnpm(["exec", "turbo", "run", "build"], { stdout: 2 });
+  await pnpm(...install, "--loglevel=error");
+  await pnpm("exec", "turbo", "run", "build");
+}
+
+/**
+ * Builds, and then runs one of the repository's tools, which npm has put on the PATH.
+ * @param {string[]} words
+ */
+async function buildAndRun(...words) {
+  await build();
+  await finish(start(words));
 }
 
 /**
@@ -73,43 +98,23 @@ const tasks = {
   tgbot: () => launch("tgbot"),
   async test() {
     await build();
-    await pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
-    await pnpm(["exec", "turbo", "run", "typecheck"]);
-    await pnpm(["exec", "tsc"]);
-    await pnpm(["exec", "knip"]);
-    await pnpm(["exec", "vitest", "run", ...args]);
+    await finish(start(["biome", "ci", "--error-on-warnings"]), start(["tsc"]), start(["knip"]));
+    await finish(start(args.length > 0 ? ["vitest", "run", ...args] : ["node", "scripts/changed-tests.js"]));
   },
   // Tests that need more than Node and git. The first argument names them.
-  async suite() {
-    await build();
-    await pnpm(["exec", "vitest", "run", "--mode", ...args]);
-  },
-  async bench() {
-    await build();
-    await pnpm(["exec", "tsx", "bench/src/main.ts", ...args]);
-  },
-  async soak() {
-    await build();
-    await pnpm(["exec", "tsx", "soak/src/main.ts", ...args]);
-  },
-  async replay() {
-    await build();
-    await pnpm(["exec", "tsx", "replay/src/main.ts", ...args.map(fromCaller)]);
-  },
-  async hosts() {
-    await build();
-    await pnpm(["exec", "tsx", "apps/cli/test/real-hosts/main.ts", ...args]);
-  },
+  suite: () => buildAndRun("vitest", "run", "--mode", ...args),
+  bench: () => buildAndRun("tsx", "bench/src/main.ts", ...args),
+  soak: () => buildAndRun("tsx", "soak/src/main.ts", ...args),
+  replay: () => buildAndRun("tsx", "replay/src/main.ts", ...args.map(fromCaller)),
+  hosts: () => buildAndRun("tsx", "apps/cli/test/real-hosts/main.ts", ...args),
   async tarballs() {
     await build();
     const [folder, manifests] = [join(root, "tarballs"), await publicManifests(root)];
     const filters = manifests.map(({ name }) => `--filter=${name}`);
-    await pnpm([...filters, "pack", "--loglevel=error", "--out", join(folder, "%s.tgz")], { stdout: 2 });
-    await pnpm(["--filter=handrail-vscode", "run", "vsix", "--out", join(folder, "handrail.vsix")], {
-      stdout: 2,
-    });
+    await pnpm(...filters, "pack", "--loglevel=error", "--out", join(folder, "%s.tgz"));
+    await pnpm("--filter=handrail-vscode", "run", "vsix", "--out", join(folder, "handrail.vsix"));
     for (const [name, command] of installCommands(manifests, folder)) console.log(`# ${name}\n${command}\n`);
-    await pnpm(["exec", "node", bin.handrail, "plugins", join(folder, "plugins")]);
+    await finish(start(["node", bin.handrail, "plugins", join(folder, "plugins")]));
   },
   // npm calls this to build an install from git. pnpm calls it after its own install, which needs nothing more.
   async prepare() {

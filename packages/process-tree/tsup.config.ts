@@ -22,7 +22,5 @@ const embedReaper: NonNullable<Options["esbuildPlugins"]>[number] = {
 export default defineConfig({
   ...(library as Options),
   entry: ["src/index.ts", "src/bare.ts"],
-  // One file declares everything, and bare.d.ts picks from it.
-  dts: { entry: "src/index.ts" },
   esbuildPlugins: [embedReaper],
 });
