@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The mode is a file's suffix. `*.test.ts` needs only Node and git; `--mode queue` runs `*.queue.ts`, and so on.
@@ -11,6 +12,11 @@ export default defineConfig(({ mode }) => ({
     // These are life limits for a busy machine. No test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    // About half of a test's time is spent waiting, so one worker a core would leave the cores half idle.
+    maxWorkers: mode === "test" ? availableParallelism() + 3 : "100%",
+    // Node reads these certificates at every start, which doubles its cost, and these tests reach only loopback.
+    env: mode === "test" ? { NODE_EXTRA_CA_CERTS: "" } : {},
+    // What is built, Node loads by itself, as it does for a user.
+    server: { deps: { external: [/\/packages\/[\w-]+\/dist\//] } },
   },
 }));

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import {
+  FEW_REQUESTS,
   type Finished,
   type ModelReply,
   type ProgramOptions,
@@ -12,11 +13,11 @@ import {
 export const BIN: string = fileURLToPath(new URL("../bin/minimal-agent.js", import.meta.url));
 
 export function runAgent(args: string[], options?: ProgramOptions): Promise<Finished> {
-  return runProgram(process.execPath, [BIN, ...args], options);
+  return runProgram(process.execPath, [FEW_REQUESTS, BIN, ...args], options);
 }
 
 export function startAgent(args: string[], options?: ProgramOptions): RunningProgram {
-  return startProgram(process.execPath, [BIN, ...args], options);
+  return startProgram(process.execPath, [FEW_REQUESTS, BIN, ...args], options);
 }
 
 /** A model's reply that calls one tool. */

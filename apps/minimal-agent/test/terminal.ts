@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import {
+  FEW_REQUESTS,
   type ModelScript,
   type ProgramOptions,
   startModelServer,
@@ -25,7 +26,10 @@ interface Terminal {
 
 /** Runs the app on a real terminal. */
 export function openTerminal(args: string[], { cwd, env }: ProgramOptions): Terminal {
-  const { child, output, finished } = startOnTerminal(process.execPath, [BIN, ...args], { cwd, env });
+  const { child, output, finished } = startOnTerminal(process.execPath, [FEW_REQUESTS, BIN, ...args], {
+    cwd,
+    env,
+  });
   let seen = 0;
 
   const type = (keys: string): void => void child.stdin.write(keys);

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
+  FEW_REQUESTS,
   type ModelReply,
   type ModelRequest,
   type ModelServer,
@@ -74,7 +75,7 @@ export async function setScene(
     TGBOT_SEND_SPEED: options.rateLimits ? undefined : "100",
   };
   const launch: Scene["launch"] = (env, args = []) => {
-    const bot = startProgram(process.execPath, [BIN, ...args], {
+    const bot = startProgram(process.execPath, [FEW_REQUESTS, BIN, ...args], {
       env: { ...settings, ...env },
       cwd: repo.dir,
     });

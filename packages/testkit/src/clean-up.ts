@@ -1,13 +1,7 @@
-type Task = () => unknown;
-
-// The test runner's set-up file and the tests load separate copies of this module, so the list is a global.
-const KEY = Symbol.for("handrail.testkit.cleanUp");
-const holder = globalThis as { [KEY]?: Task[] };
-holder[KEY] ??= [];
-const tasks = holder[KEY];
+const tasks: (() => unknown)[] = [];
 
 /** Registers work for the next {@link cleanUp}. The suite calls that after each test file. */
-export function onCleanUp(task: Task): void {
+export function onCleanUp(task: () => unknown): void {
   tasks.push(task);
 }
 

@@ -11,6 +11,7 @@ export {
 export type { Maker } from "./model/makers.js";
 export { type ModelScript, type ModelServer, startModelServer } from "./model/server.js";
 export {
+  FEW_REQUESTS,
   type Finished,
   isAlive,
   type ProgramOptions,

@@ -3,6 +3,9 @@ import { readFileSync } from "node:fs";
 import { onCleanUp } from "./clean-up.js";
 import { cleanEnv } from "./environment.js";
 
+/** Node's flag for a program that makes few requests, where to optimize the HTTP parser costs more than it saves. */
+export const FEW_REQUESTS = "--liftoff-only";
+
 export interface ProgramOptions {
   cwd?: string;
   /** Added to {@link cleanEnv}. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnv } from "./environment.js";
 import { type Files, tmpWorkspace, writeFiles } from "./workspace.js";
@@ -37,9 +37,7 @@ export class Repo {
 
   /** Writes `files`, commits everything in the checkout, and returns the commit's id. */
   commit(message: string, files: Files = {}): string {
-    this.write(files);
-    this.git("add", "-A");
-    this.git("commit", "-q", "--allow-empty", "-m", message);
+    commitAll(this, message, files);
     return this.head();
   }
 
@@ -69,7 +67,16 @@ export class Repo {
 /** Makes a repository on `main` whose first commit holds `files`. Without `files` it has no commit yet. */
 export function tmpRepo(files?: Files): Repo {
   const repo = new Repo(tmpWorkspace("repo"));
-  repo.git("init", "-q");
-  if (files) repo.commit("Initial commit", files);
+  // git's own template would add a dozen sample hooks, for the suite to copy and remove thousands of times.
+  repo.git("init", "-q", "--template=");
+  mkdirSync(repo.path(".git/hooks"));
+  repo.write({ ".git/info/exclude": "" });
+  if (files) commitAll(repo, "Initial commit", files);
   return repo;
+}
+
+function commitAll(repo: Repo, message: string, files: Files): void {
+  repo.write(files);
+  repo.git("add", "-A");
+  repo.git("commit", "-q", "--allow-empty", "-m", message);
 }

@@ -1,6 +1,6 @@
+// By the package's name, so that this is the copy with which the tests register their clean-up.
+import { cleanUp, isolateEnvironment } from "@handrail/testkit";
 import { afterAll } from "vitest";
-import { cleanUp } from "./clean-up.js";
-import { isolateEnvironment } from "./environment.js";
 
 isolateEnvironment();
 afterAll(cleanUp);

@@ -1,5 +1,5 @@
 import { tmpRepo } from "@handrail/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { plainFolder, toolbox } from "./toolbox.js";
 
 describe("list_files", () => {
@@ -99,9 +99,14 @@ describe("search", () => {
     const { call } = toolbox(plainFolder({ "a.txt": `${"a".repeat(100)}!` }).dir);
     const pattern = "^(a+)+$";
     expect((await call("search", { pattern }, AbortSignal.timeout(300))).summary).toBe("interrupted");
+    // The deadline comes early, which spares a core ten seconds of backtracking.
+    const early = AbortSignal.timeout(300);
+    const deadline = vi.spyOn(AbortSignal, "timeout").mockReturnValueOnce(early);
+    onTestFinished(() => deadline.mockRestore());
     expect(await call("search", { pattern })).toMatchObject({
       status: "error",
-      output: expect.stringContaining("stopped after"),
+      output: expect.stringContaining("stopped after 10 s"),
     });
+    expect(deadline).toHaveBeenCalledExactlyOnceWith(10_000);
   });
 });
