@@ -12,6 +12,8 @@ export default defineConfig(({ mode }) => ({
     // These are life limits for a busy machine. No test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // The report names each test that takes longer.
+    slowTestThreshold: 10_000,
     // About half of a test's time is spent waiting, so one worker a core would leave the cores half idle.
     maxWorkers: mode === "test" ? availableParallelism() + 3 : "100%",
     // Node reads these certificates at every start, which doubles its cost, and these tests reach only loopback.

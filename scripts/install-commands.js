@@ -29,14 +29,23 @@ export function installCommands(manifests, folder) {
   const byName = new Map(manifests.map((manifest) => [manifest.name, manifest]));
   const commands = manifests.map(({ name, bin }) => {
     const needed = new Set([name]);
+    // A loop over a set also visits what it adds.
     for (const each of needed) {
       for (const used of Object.keys(byName.get(each)?.dependencies ?? {}))
         if (byName.has(used)) needed.add(used);
     }
-    const files = [...needed].map((each) => join(folder, `${each.replace("@", "").replace("/", "-")}.tgz`));
+    const files = [...needed].map((each) => join(folder, tarballName(each)));
     return /** @type {const} */ ([name, `npm install ${bin ? "-g " : ""}${files.map(quote).join(" ")}`]);
   });
   return new Map(commands);
+}
+
+/**
+ * The file that `pnpm pack --out %s.tgz` writes for a package.
+ * @param {string} name
+ */
+export function tarballName(name) {
+  return `${name.replace("@", "").replace("/", "-")}.tgz`;
 }
 
 /** @param {string} path */

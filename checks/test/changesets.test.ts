@@ -1,13 +1,15 @@
 import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { Repo } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { freshCopy, succeed } from "./npm.js";
+import { freshCopy } from "./fresh-copy.js";
+import { succeed } from "./npm.js";
 import { PUBLIC_APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
 
 const RELEASED = [...PUBLIC_PACKAGES, ...PUBLIC_APPS];
 
 /** Runs `changeset version` in a copy, and returns the folders of the packages whose version it changed. */
-async function bumpedIn(copy: ReturnType<typeof freshCopy>): Promise<string[]> {
+async function bumpedIn(copy: Repo): Promise<string[]> {
   symlinkSync(join(ROOT, "node_modules"), copy.path("node_modules"));
   await succeed(join(ROOT, "node_modules/.bin/changeset"), ["version"], copy.dir);
   const versionOf = (dir: string) => readJson(copy.path(relative(ROOT, dir), "package.json")).version;

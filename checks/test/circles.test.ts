@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { APPS, PACKAGES } from "./workspaces.js";
+import { APPS, PACKAGES, sourcesOf } from "./workspaces.js";
 
 /** The files of the same package that a file loads. `import type` loads nothing, and `import()` comes later. */
 function loadedBy(file: string, source: string): string[] {
@@ -27,14 +26,7 @@ function findCircles(sources: Record<string, string>): string[] {
 }
 
 test.each([...PACKAGES, ...APPS])("no file of $folder loads itself by way of others", ({ dir }) => {
-  const files = readdirSync(join(dir, "src"), { recursive: true, encoding: "utf8" }).filter((file) =>
-    file.endsWith(".ts"),
-  );
-  expect(
-    findCircles(
-      Object.fromEntries(files.map((file) => [file, readFileSync(join(dir, "src", file), "utf8")])),
-    ),
-  ).toEqual([]);
+  expect(findCircles(sourcesOf(dir))).toEqual([]);
 });
 
 test("a circle of values is found, and one of types is allowed", () => {

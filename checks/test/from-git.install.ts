@@ -1,7 +1,8 @@
 import { pathToFileURL } from "node:url";
 import { tmpRepo } from "@handrail/testkit";
 import { expect, test } from "vitest";
-import { freshCopy, INSTALL_LIFE_MS, npm, succeed } from "./npm.js";
+import { freshCopy } from "./fresh-copy.js";
+import { INSTALL_LIFE_MS, npm, succeed } from "./npm.js";
 
 test("npm install from git gives the three commands", { timeout: INSTALL_LIFE_MS }, async () => {
   const project = tmpRepo({ "package.json": "{}\n", ".gitignore": "node_modules\n" });

@@ -1,8 +1,5 @@
-import { cpSync } from "node:fs";
-import { basename } from "node:path";
-import { runProgram, tmpRepo } from "@handrail/testkit";
+import { runProgram } from "@handrail/testkit";
 import { expect } from "vitest";
-import { ROOT } from "./workspaces.js";
 
 export const INSTALL_LIFE_MS = 900_000;
 
@@ -24,13 +21,4 @@ export function npm(file: "npm" | "npx", args: string[], cwd: string): Promise<s
     ...quiet,
     HOME: process.env.TESTKIT_REAL_HOME,
   });
-}
-
-/** A new repository that holds this one's files as they are now, with nothing installed or built. */
-export function freshCopy() {
-  const repo = tmpRepo();
-  const made = new Set([".git", ".turbo", "node_modules", "dist", "tarballs"]);
-  cpSync(ROOT, repo.dir, { recursive: true, filter: (path) => path === ROOT || !made.has(basename(path)) });
-  repo.commit("Copy");
-  return repo;
 }

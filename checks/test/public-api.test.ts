@@ -12,7 +12,7 @@ function declarationsOf(dir: string): string {
 }
 
 test.each(PUBLIC_PACKAGES)(
-  "$folder has the API of its report (to accept a change: npm test -- -u)",
+  "$folder has the API of its report (to accept a change: npm test -- public-api -u)",
   async ({ dir }) => {
     await expect(declarationsOf(dir)).toMatchFileSnapshot(join(dir, "api-report.txt"));
   },

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { APPS, PACKAGES } from "./workspaces.js";
+import { APPS, PACKAGES, sourcesOf } from "./workspaces.js";
 
 /** From the bottom up. A package imports only from the rows below its own. */
 const ROWS = [
@@ -45,14 +44,10 @@ function violations(folder: string, file: string, source: string): string[] {
 test.each([...PACKAGES, ...APPS].filter(({ folder }) => folder !== "testkit"))(
   "$folder imports only from the rows below it",
   ({ folder, dir }) => {
-    const files = readdirSync(join(dir, "src"), { recursive: true, encoding: "utf8" })
-      .filter((file) => file.endsWith(".ts"))
-      .map((file) => join("src", file));
+    const sources = Object.entries(sourcesOf(dir));
 
     expect(rowOf(folder)).not.toBe(-1);
-    expect(files.flatMap((file) => violations(folder, file, readFileSync(join(dir, file), "utf8")))).toEqual(
-      [],
-    );
+    expect(sources.flatMap(([file, source]) => violations(folder, file, source))).toEqual([]);
   },
 );
 

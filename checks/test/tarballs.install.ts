@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { tmpRepo, tmpWorkspace } from "@handrail/testkit";
 import { publint } from "publint";
 import { beforeAll, describe, expect, test } from "vitest";
-import { installCommands, publicManifests } from "../../scripts/install-commands.js";
+import { installCommands, publicManifests, tarballName } from "../../scripts/install-commands.js";
 import { INSTALL_LIFE_MS, npm, succeed } from "./npm.js";
 import { PUBLIC_APPS, PUBLIC_PACKAGES, ROOT, readJson } from "./workspaces.js";
 
@@ -35,7 +35,7 @@ const BRINGS: Record<string, string[]> = {
 const NEEDS_MORE = ["hosts", "bg-queue"];
 
 const tarballs = tmpWorkspace("tarballs");
-const tarballOf = (name: string) => join(tarballs, `${name.replace("@", "").replace("/", "-")}.tgz`);
+const tarballOf = (name: string) => join(tarballs, tarballName(name));
 
 beforeAll(async () => {
   const { packageManager } = readJson(join(ROOT, "package.json"));

@@ -1,5 +1,6 @@
 export { cleanUp, onCleanUp } from "./clean-up.js";
 export { cleanEnv, isolateEnvironment } from "./environment.js";
+export { startGitRemote } from "./git-remote.js";
 export { type GitShim, gitShim } from "./git-shim.js";
 export {
   type HistoryItem,
@@ -18,9 +19,10 @@ export {
   type RunningProgram,
   runProgram,
   startProgram,
+  untilItSays,
 } from "./program.js";
 export { startProxy } from "./proxy.js";
-export { type RedisServer, startGitRemote, startRedis, untilItSays } from "./queue-servers.js";
+export { type RedisServer, startRedis } from "./redis.js";
 export { Repo, tmpRepo } from "./repo.js";
 export type { TelegramChat } from "./telegram/chat.js";
 export { parseTelegramHtml } from "./telegram/rules.js";

@@ -2,6 +2,10 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { onCleanUp } from "./clean-up.js";
 import { cleanEnv } from "./environment.js";
+import { waitFor } from "./wait-for.js";
+
+/** The life limit of a server that a whole test file or benchmark uses. */
+export const SERVER_LIFE_MS = 30 * 60_000;
 
 /** Node's flag for a program that makes few requests, where to optimize the HTTP parser costs more than it saves. */
 export const FEW_REQUESTS = "--liftoff-only";
@@ -55,6 +59,14 @@ export function startProgram(file: string, args: string[], options: ProgramOptio
 /** Runs a program to its end, as {@link startProgram} does, with stdin closed. */
 export function runProgram(file: string, args: string[], options: ProgramOptions = {}): Promise<Finished> {
   return startProgram(file, args, { input: "", ...options }).finished;
+}
+
+/** Waits for a program's sign that it is ready, and fails with its output if it ends first. */
+export async function untilItSays({ child, output, finished }: RunningProgram, words: string): Promise<void> {
+  const said = (): string => output.stdout + output.stderr;
+  const hasEnded = (): boolean => child.pid === undefined || child.exitCode !== null;
+  await Promise.race([finished, waitFor(`"${words}"`, () => said().includes(words) || hasEnded())]);
+  if (!said().includes(words)) throw new Error(`${child.spawnfile} ended early: ${said()}`);
 }
 
 /** Whether a process is running. A zombie is not, though signal 0 still reaches it. Linux only. */

@@ -1,8 +1,8 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import { type AddressInfo, connect } from "node:net";
+import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import { onCleanUp } from "./clean-up.js";
+import { listenOnLoopback } from "./loopback.js";
 
 export interface ProxyServer {
   /** With the user name and password that it wants. */
@@ -35,7 +35,7 @@ export async function startProxy(): Promise<ProxyServer> {
     target.on("error", () => client.destroy());
     client.on("close", () => target.destroy());
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const port = await listenOnLoopback(server);
   onCleanUp(() => server.close());
-  return { url: `http://${LOGIN}@127.0.0.1:${(server.address() as AddressInfo).port}`, tunnels, carried };
+  return { url: `http://${LOGIN}@127.0.0.1:${port}`, tunnels, carried };
 }

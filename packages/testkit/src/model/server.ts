@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { onCleanUp } from "../clean-up.js";
+import { listenOnLoopback } from "../loopback.js";
 import { anthropic } from "./anthropic.js";
 import { compatible } from "./compatible.js";
 import type { Answer, ModelReply, ModelRequest, Refusal, Wire, WireFormat } from "./exchange.js";
@@ -58,8 +57,7 @@ export async function startModelServer(
       refuse(response, { status: 400, message }, dialect);
     }
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnLoopback(server);
   const close = (): void => server.close().closeAllConnections();
   onCleanUp(close);
 

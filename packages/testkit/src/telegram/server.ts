@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { onCleanUp } from "../clean-up.js";
+import { listenOnLoopback } from "../loopback.js";
 import { BOT, BotApi } from "./bot-api.js";
 import { type ChatOptions, TelegramChat } from "./chat.js";
 import { readParams } from "./read-params.js";
@@ -78,8 +77,7 @@ export async function startTelegramServer({
       reject(response, rejection);
     });
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnLoopback(server);
   const close = (): void => server.close().closeAllConnections();
   onCleanUp(close);
 

@@ -1,12 +1,7 @@
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { type RunningProgram, runProgram, startProgram } from "./program.js";
-import { Repo } from "./repo.js";
-import { waitFor } from "./wait-for.js";
+import { freePort } from "./loopback.js";
+import { type RunningProgram, runProgram, SERVER_LIFE_MS, startProgram, untilItSays } from "./program.js";
 import { tmpWorkspace } from "./workspace.js";
-
-const LIFE_MS = 30 * 60_000;
 
 /** A real redis-server on loopback. */
 export interface RedisServer {
@@ -54,7 +49,7 @@ export async function startRedis({ password = "", tls = false } = {}): Promise<R
       if (forget) dir = tmpWorkspace("redis");
       const settings = { ...listening, bind: "127.0.0.1", dir, appendonly: "yes", requirepass: password };
       const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
-      server = startProgram("redis-server", args, { lifeMs: LIFE_MS });
+      server = startProgram("redis-server", args, { lifeMs: SERVER_LIFE_MS });
       await untilItSays(server, "Ready to accept connections");
     },
     async ask(...command) {
@@ -71,33 +66,4 @@ export async function startRedis({ password = "", tls = false } = {}): Promise<R
   };
   await redis.start();
   return redis;
-}
-
-/** A bare repository that `git daemon` serves on loopback, for pushes too. */
-export async function startGitRemote(): Promise<{ url: string; bare: Repo; stop(): Promise<unknown> }> {
-  const [bare, port] = [new Repo(tmpWorkspace("remote")), await freePort()];
-  bare.git("init", "-q", "--bare");
-  // `git daemon` would start this as a child, which SIGKILL would miss.
-  const program = join(bare.git("--exec-path").trim(), "git-daemon");
-  const args = ["--verbose", "--export-all", "--enable=receive-pack", "--listen=127.0.0.1", `--port=${port}`];
-  const daemon = startProgram(program, [...args, "--reuseaddr", bare.dir], { lifeMs: LIFE_MS });
-  await untilItSays(daemon, "Ready to rumble");
-  const stop = (): Promise<unknown> => (daemon.child.kill("SIGKILL") ? daemon.finished : Promise.resolve());
-  return { url: `git://127.0.0.1:${port}${bare.dir}`, bare, stop };
-}
-
-/** Waits for a program's sign that it is ready, and fails with its output if it ends first. */
-export async function untilItSays({ child, output, finished }: RunningProgram, words: string): Promise<void> {
-  const said = (): string => output.stdout + output.stderr;
-  const hasEnded = (): boolean => child.pid === undefined || child.exitCode !== null;
-  await Promise.race([finished, waitFor(`"${words}"`, () => said().includes(words) || hasEnded())]);
-  if (!said().includes(words)) throw new Error(`${child.spawnfile} ended early: ${said()}`);
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
