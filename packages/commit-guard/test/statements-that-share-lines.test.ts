@@ -61,3 +61,26 @@ test("after a reset, a statement of the agent's that the person has changed is a
 
   expect(await checkout.planCommit({})).toBe("conflict");
 });
+
+test.each(["const {", "  const {"])(
+  "a new statement keeps its first line, though the person has deleted a %j",
+  async (first) => {
+    const old = `${first}\n  before,\n} = first();\nrest();\n`;
+    const fresh = "const {\n  after,\n} = second();\n";
+    const checkout = new Pretend(`// top\n${old}`);
+    checkout.disk = file("// top\n");
+    checkout.step("agent", file(`// top\n${fresh}`));
+
+    expect(await checkout.planCommit({})).toEqual(file(`// top\n${fresh}${old}`));
+  },
+);
+
+test("undo finds the agent's scattered lines in a block that the person has moved", async () => {
+  const calls = (names: string): string => names.split(" ").map(joined).join("");
+  const checkout = new Pretend(calls("a b c d e f g h i"));
+  const turn = checkout.step("agent", file(calls("a b c d e f g one h two i")));
+  checkout.disk = file(calls("g one h two i a b c d e f"));
+  await checkout.revert(turn);
+
+  expect(checkout.disk.text).toBe(calls("g h i a b c d e f"));
+});

@@ -263,3 +263,12 @@ test("undo does not bring back a stash entry that the person popped during a com
   await s.guard.undo();
   expect([s.repo.git("stash", "list"), s.repo.read("f"), s.repo.read("g")]).toEqual(["", "f\n", "mine\n"]);
 });
+
+test("a file that the person makes during a command is theirs, though their editor says that it was empty", async () => {
+  const s = scene({ f: "f\n" });
+  await command(s, 10, async () => {
+    s.repo.write({ f: "A\n", notes: "mine\n" });
+    await s.guard.saved("notes", "mine\n", { former: "" });
+  });
+  expect([await s.commit(), s.repo.status()]).toEqual([["f"], ["?? notes"]]);
+});

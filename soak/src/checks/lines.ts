@@ -19,6 +19,7 @@ export function checkLines(world: World): void {
   assertJust(tagsIn(texts.onDisk, "PERSON"), written, "The person's lines on disk");
   assertJust(tagsIn(texts.inIndex, "PERSON"), staged, "The person's lines in the index");
   assertJust(tagsIn(texts.inHead, "PERSON"), committed, "The person's lines in HEAD");
+  assert.equal(repo.git("ls-files", NOTES), "", "The person's own file has been added");
   const onBranches = new Set(tagsIn(repo.git("log", "--branches", "--patch"), "PERSON"));
   assertJust([...onBranches], committed, "The person's lines on branches");
   for (const [place, text] of Object.entries(texts))

@@ -1,6 +1,6 @@
 import type { Author } from "./author.js";
 import { type Clash, describe, groupsOf } from "./clash.js";
-import { findLayoutAlone } from "./layout/pieces.js";
+import { findHalfLayouts } from "./half-layouts.js";
 import { isText } from "./weave/content.js";
 import {
   before,
@@ -12,7 +12,6 @@ import {
   type Splice,
   type State,
   stretchesOf,
-  textsOf,
 } from "./weave/line.js";
 import { overwrittenBy, ownerOf, stands } from "./weave/owner.js";
 import { allLines, FACET_NAMES, type Weave } from "./weave/weave.js";
@@ -55,30 +54,6 @@ export function separate(weave: Weave, isSelected: (owner: Author) => boolean): 
   return clashes.some(({ lines }) => !lines)
     ? { taken: new Set(), clashes: clashes.filter(({ lines }) => !lines).slice(0, 1) }
     : { taken, clashes };
-}
-
-/**
- * The lines of each committed text that is only laid out anew, and of which just some are taken. Whatever story led
- * there, a commit of those would drop the text or double it.
- */
-function findHalfLayouts({ path, lines }: Weave, taken: Set<Line>): Line[] {
-  const isMixed = (some: Line[]): boolean =>
-    some.some((line) => taken.has(line)) && some.some((line) => differs(line) && !taken.has(line));
-  return stretchesOf(lines).flatMap(({ start, end }) => {
-    const stretch = lines.slice(start, end);
-    if (!isMixed(stretch)) return [];
-    const [old, fresh] = [
-      stretch.filter(({ inHead }) => inHead),
-      stretch.filter(({ state }) => state.onDisk),
-    ];
-    return findLayoutAlone(path, textsOf(stretch, "head"), textsOf(stretch, "disk"))
-      .map((piece) => [
-        ...old.slice(piece.start, piece.end),
-        ...fresh.slice(piece.at, piece.at + piece.lines.length),
-      ])
-      .filter(isMixed)
-      .flat();
-  });
 }
 
 /** Makes the function that says which sides had a hand in a state. To replace a line takes on the hands that made it. */

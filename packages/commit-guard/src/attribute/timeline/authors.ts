@@ -1,3 +1,4 @@
+import { objectId } from "../../checkout/objects.js";
 import type { Sighting } from "../../log/entry.js";
 import { contentKey, hasShrunk, NO_FILE, sameVersion, UNSEEN, type Version } from "../../log/version.js";
 import type { Author } from "../author.js";
@@ -90,8 +91,11 @@ function waypoints(
   const modeOf = (version: Version): Version =>
     version.kind === "stored" && now.disk.kind === "stored" ? { ...now.disk, id: version.id } : version;
   const saves = file.saves.filter((save) => save.isRestored || !isToolsOwn(save));
-  const reported = saves.flatMap(({ former: earlier, content }): [Author, Version][] => [
-    ...(earlier ? [[author, modeOf(earlier)] as [Author, Version]] : []),
+  // An editor shows a file that is not there yet as an empty one.
+  const isUnborn = (version: Version, at: number): boolean =>
+    at === 0 && file.disk?.kind === "absent" && contentKey(version) === objectId(Buffer.alloc(0));
+  const reported = saves.flatMap(({ former: earlier, content }, at): [Author, Version][] => [
+    ...(earlier && !isUnborn(earlier, at) ? [[author, modeOf(earlier)] as [Author, Version]] : []),
     [person, modeOf(content)],
   ]);
   if (!former) return reported;

@@ -32,8 +32,10 @@ export function findReverted(fresh: Line[], older: Line[], isCommon: (text: stri
     .filter(hasWords)
     .reduce((least, line) => Math.min(least, depthOf(line.text)), Number.POSITIVE_INFINITY);
   const isAllBack = pairs.length === older.length;
+  // Many statements start with `const {` or `try {`.
+  const isDistinctive = (text: string): boolean => !isCommon(text) && !/^\W*\w+\W*[{([]\s*$/.test(text);
   const isMeant = ([line]: Pair): boolean =>
-    hasWords(line) && depthOf(line.text) === top && (isAllBack || !isCommon(line.text));
+    hasWords(line) && depthOf(line.text) === top && (isAllBack || isDistinctive(line.text));
   return pairs.some(isMeant) ? pairs : [];
 }
 

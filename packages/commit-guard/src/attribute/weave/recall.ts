@@ -152,6 +152,7 @@ function recallMoved(lines: Line[], isLost: (line: Line) => boolean, change: Wea
       .map((at) => onDiskFrom(at, block.length))
       .find((found) => block.every(({ text }, at) => found[at]?.text === text && change.isFresh(found[at])));
     if (copy) move(block, copy, change);
+    else if (change.author.kind === "person") moveSingly(block, places, lines, change);
     if (copy || change.author.kind !== "agent" || change.author.undo !== undefined) continue;
     for (const line of block.filter((each) => hasWords(each) && places.has(each.text))) {
       standing ??= new Set(lines.filter((each) => each.inHead).map(({ text }) => text));
@@ -162,6 +163,20 @@ function recallMoved(lines: Line[], isLost: (line: Line) => boolean, change: Wea
     }
   }
   return lines;
+}
+
+/** Where the person has moved a stretch with another's lines scattered in it, each is known if its text is the only one. */
+function moveSingly(
+  block: Line[],
+  places: Map<string | undefined, number[]>,
+  lines: Line[],
+  change: Weaving,
+): void {
+  for (const line of block.filter((each) => change.isTouched(each) && hasWords(each))) {
+    const [copy, another] = (places.get(line.text) ?? []).map((at) => lines[at] as Line);
+    const isLong = line.text.replace(/\s/g, "").length >= DISTINCTIVE_LENGTH;
+    if (copy && !another && isLong && change.isFresh(copy)) move([line], [copy], change);
+  }
 }
 
 function move(block: Line[], copy: Line[], { author, isTouched }: Weaving): void {
