@@ -97,8 +97,10 @@ export function stage(world: World, file: string | undefined): boolean {
   const { repo, account } = world;
   if (file === undefined) return false;
   git(world, "add", "--", file);
-  for (const line of account.lines) if (line.file === file) line.isStagedAway = line.onDisk === "no";
-  for (const tag of tagsIn(repo.read(file), "PERSON")) account.person.staged.add(tag);
+  const text = repo.read(file);
+  for (const line of account.lines)
+    if (line.file === file) line.isStagedAway = line.mustReturn === true && !text.includes(line.tag);
+  for (const tag of tagsIn(text, "PERSON")) account.person.staged.add(tag);
   return true;
 }
 
