@@ -24,6 +24,8 @@ async function start([file = "", ...rest], { stdout = 1 } = {}) {
       ...process.env,
       TURBO_TELEMETRY_DISABLED: "1",
       HANDRAIL_INSTALLING: "1",
+      // npx would take over the `-g` of the `npm install` that called us, and then not find the pnpm that it has fetched.
+      npm_config_global: undefined,
       // The `handrail` command's bytecode and a test's result each hold for one Node only.
       HANDRAIL_NODE: process.version,
     },
