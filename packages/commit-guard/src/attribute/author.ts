@@ -27,6 +27,11 @@ export function partyOf({ kind, claims }: Author): string {
   return kind === "agent" ? `agent ${claims[0]?.agent}` : kind === "unclaimed" ? kind : "person";
 }
 
+/** Whether two changes are the person's, or one agent's in one turn. */
+export function isSameHand(a: Author, b: Author): boolean {
+  return partyOf(a) === partyOf(b) && a.claims[0]?.turn === b.claims[0]?.turn;
+}
+
 /** Whether an agent, or somebody during its step, is the author. */
 export function isStep({ kind }: Author): boolean {
   return kind === "agent" || kind === "unclaimed";

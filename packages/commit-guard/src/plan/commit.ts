@@ -2,6 +2,7 @@ import type { Author } from "../attribute/author.js";
 import type { Clash } from "../attribute/clash.js";
 import { ownersOf, type Part, reachOf, selectedParts, stepsOf } from "../attribute/select.js";
 import { separate } from "../attribute/separate.js";
+import { neighboursIn, withCommas } from "../attribute/weave/commas.js";
 import type { Content } from "../attribute/weave/content.js";
 import { differs, isOn, type Line, type Side } from "../attribute/weave/line.js";
 import { ownerOf } from "../attribute/weave/owner.js";
@@ -60,5 +61,8 @@ export function withLines(weave: Weave, taken: Set<Line>): Content | null | unde
   const isOpen = last?.inHead
     ? weave.openEnd.some(isChosen) && (lacksEnding("head") || lacksEnding("disk"))
     : lacksEnding("disk");
-  return compose(weave, isChosen, isOpen);
+  return compose(weave, isChosen, {
+    isOpen,
+    textsOf: (chosen) => withCommas(weave.path, chosen, neighboursIn(weave.lines)),
+  });
 }

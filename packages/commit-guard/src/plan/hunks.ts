@@ -79,5 +79,7 @@ export function editsOf({ lines }: Weave, { head, commit, taken }: Share): Edit[
     }
     position += Number(line.inHead);
   }
-  return edits;
+  // A comma that the commit mends is in no line of the weave.
+  const size = lines.reduce((sum, line) => sum + (line.inHead !== taken.has(line) ? line.text.length : 0), 0);
+  return size === commit?.bytes?.length ? edits : undefined;
 }

@@ -1,7 +1,7 @@
 /** What counts as layout in one kind of file. */
 export interface Dialect {
   files: RegExp;
-  /** "prose": only white space is layout. "data": only the line ending is. */
+  /** "prose": only white space, and the sign of a bullet or an emphasis, is layout. "data": only the line ending is. */
   kind?: "prose" | "data";
   /** Comments start with `#`, rather than as in C. */
   hasHashComments?: true;
@@ -15,6 +15,8 @@ export interface Dialect {
   wrapsInBrackets?: true;
   /** It has regular expressions between slashes, `${}` in backticks, and arrow functions. */
   isScript?: true;
+  /** Commas part the items of a list, and none follows the last. */
+  isJson?: true;
 }
 
 const INDENTED = { hasHashComments: true, isIndented: true } as const;
@@ -22,6 +24,7 @@ const INDENTED = { hasHashComments: true, isIndented: true } as const;
 const DIALECTS: Dialect[] = [
   { files: /\.([cm]?[jt]sx?|vue|svelte|astro)$/, isScript: true, wrapsInBrackets: true },
   { files: /\.(py[iwx]?|bzl|star)$|(^|\/)(BUILD(\.bazel)?|Snakefile)$/, ...INDENTED, wrapsInBrackets: true },
+  { files: /\.(json[c5]?|webmanifest|ipynb)$/, isJson: true },
   { files: /\.(nim|coffee|gd)$/, ...INDENTED },
   { files: /\.ya?ml$/, ...INDENTED, isSpaced: true },
   {

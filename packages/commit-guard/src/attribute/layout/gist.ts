@@ -4,7 +4,21 @@ import { type Token, tokensOf } from "./tokens.js";
 const END = "\x01";
 const [OPENERS, CLOSERS] = [new Set(["(", "[", "{", "${"]), new Set([")", "]", "}"])];
 /** Brackets between one of each hold a whole expression, and group nothing. */
-const STARTS_EXPRESSION = new Set(["return", "throw", "=", "=>", "(", "[", "{", ",", ":", "?"]);
+const STARTS_EXPRESSION = new Set([
+  "return",
+  "throw",
+  "if",
+  "elif",
+  "while",
+  "=",
+  "=>",
+  "(",
+  "[",
+  "{",
+  ",",
+  ":",
+  "?",
+]);
 const ENDS_EXPRESSION = new Set([";", ",", ":", ...CLOSERS]);
 
 /** Where white space parts words, these do too. */
@@ -14,7 +28,7 @@ const CALLEE = /^(?!(return|yield|in|and|or|not|if|else)$)[\w)\]!>]/;
 
 /** Equal for two texts that may differ in layout alone. It is cheap, and is equal too often. */
 export function roughGist(text: string): string {
-  return text.replace(/[ \t\r\n"',;\\()|]/g, "");
+  return text.replace(/^\s*[-+](?=\s)|[ \t\r\n"',;\\()|*_]/g, "");
 }
 
 /**
@@ -28,6 +42,8 @@ export function gistsOf(path: string, texts: readonly string[]): string[] {
     return texts.map(
       (text) =>
         text
+          .replace(/^(\s*)[*+](?=\s)/, "$1-")
+          .replace(/\b_+|_+\b/g, (marks) => "*".repeat(marks.length))
           .match(/[^ \t\r\n]+/g)
           ?.map((word) => word + END)
           .join("") ?? "",
@@ -52,6 +68,11 @@ export function gistsOf(path: string, texts: readonly string[]): string[] {
       (kind === "code" && !dialect.keepsQuotes ? unquoted(text, tokens[index + 1]?.text) : text) + END;
   }
   return gists;
+}
+
+/** Whether two gists say the same. A comma at the end only says whether another item follows. */
+export function saySame(a: string, b: string): boolean {
+  return a === b || (a !== "" && b !== "" && (a === `${b},${END}` || b === `${a},${END}`));
 }
 
 /** The words of a text, whatever its layout. */
@@ -82,7 +103,9 @@ function findLayoutTokens(code: Token[], { isScript, isSpaced, wrapsInBrackets }
     const isWhole =
       STARTS_EXPRESSION.has(textAt(pair.at - 1)) && (ENDS_EXPRESSION.has(textAt(at + 1)) || endsStatement);
     const isObject = textAt(pair.at - 1) === "=>" && textAt(pair.at + 1) === "{";
-    if (isParameter || (isWhole && !isObject)) layout.add(code[pair.at] as Token).add(token);
+    const isMarkup =
+      isScript && textAt(pair.at - 1) === "&" && textAt(pair.at + 1) === "<" && textAt(at - 1) === ">";
+    if (isParameter || isMarkup || (isWhole && !isObject)) layout.add(code[pair.at] as Token).add(token);
   }
   return layout;
 }

@@ -1,3 +1,5 @@
+import { saySame } from "./gist.js";
+
 // A group is some old lines and some new ones that say the same, and cannot be cut into smaller groups.
 
 /** How far ahead to look for where a reformatted line went. */
@@ -80,7 +82,7 @@ function skipBlank({ old, fresh }: Gists, [i, j]: Point, [oldEnd, freshEnd]: Poi
 /** The end of the fewest lines from here on that say the same in both versions. */
 function groupAt({ old, fresh }: Gists, [i, j]: Point): Point | undefined {
   let [a, b, oldAt, freshAt] = [old[i], fresh[j], i + 1, j + 1];
-  while (a !== undefined && b !== undefined && a !== b) {
+  while (a !== undefined && b !== undefined && !saySame(a, b)) {
     if (b.startsWith(a)) [a, b] = [old[oldAt++], b.slice(a.length)];
     else if (a.startsWith(b)) [a, b] = [a.slice(b.length), fresh[freshAt++]];
     else return undefined;

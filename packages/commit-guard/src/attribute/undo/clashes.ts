@@ -24,14 +24,14 @@ export function closeClashing(weave: Weave, ways: Ways, choice: Choice): Clash[]
 }
 
 function findClashes(weave: Weave, { open, buried, torn }: Ways, { isChosen }: Choice): Clash[] {
-  if (buried.size === 0) return [];
+  if (buried.size + torn.size === 0) return [];
   const [revives, keeps] = [new Set<Splice | undefined>(), new Set<Splice | undefined>()];
   for (const [{ state }, { target, passed }] of open)
     if (target.onDisk !== state.onDisk) (target.onDisk ? revives : keeps).add(passed.at(-1)?.by);
   const contested = new Set(torn);
   for (const [line, { passed }] of buried) {
     const [later, own] = [inEffect(line.state).by, passed.at(-1)?.by];
-    if (line.state.onDisk || !later || later.restored > 0 || isBlank(line.text)) continue;
+    if (line.state.onDisk || !own || !later || later.restored > 0 || isBlank(line.text)) continue;
     // To bring back what a line replaced, where somebody has since deleted that line, would revert their deletion.
     if (later.born > 0 || (revives.has(own) && !keeps.has(own))) contested.add(line);
   }

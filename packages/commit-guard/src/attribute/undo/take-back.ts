@@ -1,11 +1,14 @@
 import { within } from "../../checkout/paths.js";
 import type { Reverted } from "../../log/entry.js";
-import type { Author } from "../author.js";
+import { type Author, PERSON } from "../author.js";
 import type { Clash } from "../clash.js";
 import { reachOf } from "../select.js";
+import { neighboursIn, withCommas } from "../weave/commas.js";
+import { isText } from "../weave/content.js";
+import { write } from "../weave/disk.js";
 import { type Line, newSplice, type Splice } from "../weave/line.js";
-import { authorOfLayout, isLaidOut, layBack } from "../weave/variants.js";
-import { allLines, refresh, type Weave } from "../weave/weave.js";
+import { authorOfLayout, isLaidOut, layBack, onePieceTest, presentFormOf } from "../weave/variants.js";
+import { allLines, compose, refresh, type Weave } from "../weave/weave.js";
 import { closeClashing } from "./clashes.js";
 import { findReversals } from "./reversals.js";
 import { type Choice, findWays, hasChosenLayout, type Way } from "./ways.js";
@@ -26,10 +29,11 @@ interface TakenBack {
 export function takeBack(weave: Weave, paths: string[], order: Order): TakenBack {
   const result: TakenBack = { clashes: [], undone: new Set(), isOvertaken: false };
   const isInReach = reachOf(weave, order.selection);
+  const wereNeighbours = neighboursIn(weave.lines);
   for (const author of order.authors) {
     const choice = choiceOf(order, author, paths);
     const lines = allLines(weave).filter((line) => line.state.by && isInReach(line));
-    const ways = findWays(lines, choice);
+    const ways = findWays(weave, lines, choice);
     result.isOvertaken ||= ways.buried.size > 0;
     result.clashes.push(...closeClashing(weave, ways, choice));
     const undone = [
@@ -39,6 +43,12 @@ export function takeBack(weave: Weave, paths: string[], order: Order): TakenBack
     for (const each of undone) result.undone.add(each);
   }
   refresh(weave);
+  // What the file has once held comes back as it was, right or wrong.
+  if (isText(weave.onDisk) && !weave.seenAt.has(weave.onDisk.id)) {
+    const textsOf = (chosen: Line[]): string[] => withCommas(weave.path, chosen, wereNeighbours);
+    const mended = compose(weave, ({ state }) => state.onDisk, { textsOf });
+    if (mended) write(weave, mended, order.authors.at(-1) ?? PERSON);
+  }
   return result;
 }
 
@@ -72,7 +82,9 @@ function takeBackText(weave: Weave, ways: Map<Line, Way>, author: Author): Autho
 
 /** Gives what is left the layout that it had, and gives the authors whose layout that took back. */
 function takeBackLayout(weave: Weave, lines: Line[], choice: Choice, author: Author): Author[] {
-  return lines.flatMap((line) => {
+  const isInOnePiece = onePieceTest(weave.lines, ({ state }) => state.onDisk);
+  const whole = lines.filter((line) => hasChosenLayout(line, choice) && isInOnePiece(presentFormOf(line)));
+  return whole.flatMap((line) => {
     const splice = line.state.by as Splice;
     return hasChosenLayout(line, choice) && layBack(weave, line, author) ? authorOfLayout(splice) : [];
   });

@@ -1,6 +1,7 @@
 import { type Author, isStep } from "../author.js";
 import { inEffect, type Line, type State } from "../weave/line.js";
-import { authorOfLayout, isLaidOut, presentFormOf } from "../weave/variants.js";
+import { authorOfLayout, isLaidOut, onePieceTest, presentFormOf } from "../weave/variants.js";
+import type { Weave } from "../weave/weave.js";
 
 /** The changes that one turn's undo or redo takes back. */
 export interface Choice {
@@ -19,12 +20,12 @@ export interface Ways {
   open: Map<Line, Way>;
   /** Another hand has since removed them, or put them back. */
   buried: Map<Line, Way>;
-  /** They are one text in a later layout, of which another hand has removed a part. */
+  /** They are one text in a later layout, in which another hand has removed or added a line. */
   torn: Set<Line>;
 }
 
 /** Finds each line's way back. A change of layout, by anyone, is never in the way. */
-export function findWays(lines: Line[], choice: Choice): Ways {
+export function findWays(weave: Weave, lines: Line[], choice: Choice): Ways {
   const ways: Ways = { open: new Map(), buried: new Map(), torn: new Set() };
   for (const line of lines) {
     const way = wayFrom(choice.isRedo ? beforeRoundTrips(line.state) : line.state, choice);
@@ -33,8 +34,9 @@ export function findWays(lines: Line[], choice: Choice): Ways {
     if (way && !(isLaidOut(line) && way.target.onDisk)) ways.open.set(line, way);
     else if (below && below.target.onDisk !== was.onDisk) ways.buried.set(line, below);
   }
+  const isInOnePiece = onePieceTest(weave.lines, (line) => line.state.onDisk && !ways.open.has(line));
   for (const line of lines.filter(isLaidOut))
-    if (ways.open.has(line) || hasChosenLayout(line, choice)) checkPresentForm(line, ways);
+    if (ways.open.has(line) || hasChosenLayout(line, choice)) checkPresentForm(line, ways, isInOnePiece);
   return ways;
 }
 
@@ -44,14 +46,21 @@ export function hasChosenLayout(line: Line, { isChosen }: Choice): boolean {
   return by !== undefined && isLaidOut(line) && (isChosen(by.author) || isChosen(authorOfLayout(by)));
 }
 
-/** A line that has been laid out goes back only if all that it became is on disk, or about to be. */
-function checkPresentForm(line: Line, { open, buried, torn }: Ways): void {
-  const form = presentFormOf(line);
+/**
+ * A line that has been laid out goes back only if all that it became is on disk, or about to be, and nothing else has
+ * come in between. Where only its layout would go back, that is not worth a conflict.
+ */
+function checkPresentForm(
+  line: Line,
+  { open, buried, torn }: Ways,
+  isInOnePiece: (lines: Line[]) => boolean,
+): void {
+  const [form, way] = [presentFormOf(line), open.get(line)];
   const missing = form.filter((each) => !each.state.onDisk && !open.has(each));
-  if (missing.length === 0) return;
-  for (const each of missing) buried.set(each, open.get(line) ?? { target: line.state, passed: [] });
+  if (missing.length === 0 && isInOnePiece(form)) return;
+  for (const each of missing) buried.set(each, way ?? { target: line.state, passed: [] });
   open.delete(line);
-  if (form.some(({ state }) => state.onDisk)) for (const each of form) torn.add(each);
+  if (way && form.some(({ state }) => state.onDisk)) for (const each of form) torn.add(each);
 }
 
 function wayFrom(top: State, { isChosen }: Choice): Way | undefined {

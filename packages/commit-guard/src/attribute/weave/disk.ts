@@ -1,9 +1,10 @@
 import { diffLines } from "@handrail/worktree-merge";
 import type { Author } from "../author.js";
-import { findLayout, mayHoldLayout, type Piece } from "../layout/pieces.js";
+import { findLayout, mayHoldLayout } from "../layout/pieces.js";
 import { type Content, isText, linesOf, OPAQUE, sameContent } from "./content.js";
 import { discardDifferences, type Writing, writeHunks } from "./hunks.js";
-import { differs, isBlank, type Line, sameTexts, textsOf } from "./line.js";
+import { tieInsertions } from "./inside.js";
+import { type Line, sameTexts, textsOf } from "./line.js";
 import { inLayoutWhenLost } from "./recall.js";
 import { FACET_NAMES, FACETS, remember, type Weave } from "./weave.js";
 import { findWindow } from "./window.js";
@@ -45,7 +46,7 @@ function writeText(weave: Weave, content: Content, writing: Writing): void {
     else if (!sameTexts(old, texts))
       weave.lines = writeHunks(
         lines,
-        withBlankLines(lines, findLayout(path, old, texts, diffLines(old, texts))),
+        tieInsertions(path, lines, findLayout(path, old, texts, diffLines(old, texts)), writing.author),
         writing,
       );
   }
@@ -60,20 +61,7 @@ function writeInWindow(weave: Weave, content: Content, writing: Writing): boolea
   const old = textsOf(lines, "disk");
   const hunks = diffLines(old, texts);
   if (hunks.some((hunk) => mayHoldLayout(old, [hunk]))) return false;
-  const written = writeHunks(lines, withBlankLines(lines, hunks), writing);
+  const written = writeHunks(lines, tieInsertions(weave.path, lines, hunks, writing.author), writing);
   weave.lines = weave.lines.slice(0, start).concat(written, weave.lines.slice(end));
   return true;
-}
-
-/** A blank line amid uncommitted ones is part of their layout. */
-function withBlankLines(lines: Line[], pieces: Piece[]): Piece[] {
-  let onDisk: Line[] | undefined;
-  return pieces.map((piece, index) => {
-    const { start, end, lines: texts } = piece;
-    if (start !== end || !texts.every(isBlank) || pieces[index - 1]?.end === start) return piece;
-    onDisk ??= lines.filter(({ state }) => state.onDisk);
-    const [above, below] = [onDisk[start - 1], onDisk[start]];
-    const isAmid = above && below && differs(above) && differs(below);
-    return isAmid ? { start: start - 1, end, lines: [above.text, ...texts], isLayout: true } : piece;
-  });
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../checkout/files.js";
-import { type Author, partyOf } from "../author.js";
-import type { Piece } from "../layout/pieces.js";
+import { type Author, isSameHand } from "../author.js";
 import { commonTexts, findCancelling, mapStretches, placeHunks } from "./align.js";
+import type { Tied } from "./inside.js";
 import { differs, flip, type Line, MISSING, newSplice, recognise, type Splice, stretchesOf } from "./line.js";
 import { ownerOf } from "./owner.js";
 import { findPairs, findReverted, joinPairs, type Pair } from "./pairs.js";
@@ -17,18 +17,21 @@ export interface Writing extends Writer {
 }
 
 /** The lines after a change of the working file, each with how it came to be there or to go. */
-export function writeHunks(old: Line[], hunks: Piece[], writing: Writing): Line[] {
+export function writeHunks(old: Line[], hunks: Tied[], writing: Writing): Line[] {
   const own = new Set<Splice | undefined>();
-  let lines = placeHunks(old, "disk", hunks, ({ lines: texts, isLayout }, removed) => {
+  const repeats = new Set<Line | undefined>();
+  let lines = placeHunks(old, "disk", hunks, ({ lines: texts, isLayout, repeated = -1 }, removed) => {
     const splice = Object.assign(startSplice(writing), { isLayout, born: texts.length });
     own.add(splice);
     for (const line of removed) flip(line, splice);
     const state = { onDisk: true, by: splice, was: MISSING };
     splice.added = texts.map((text) => ({ text, inHead: false, state }));
+    repeats.add(splice.added[repeated]);
     return splice.added;
   });
   const isTouched = (line: Line): boolean => own.has(line.state.by);
-  const isFresh = (line: Line): boolean => isTouched(line) && line.state.was === MISSING && !line.inHead;
+  const isFresh = (line: Line): boolean =>
+    isTouched(line) && line.state.was === MISSING && !line.inHead && !repeats.has(line);
   const weaving = { ...writing, isTouched, isFresh };
 
   // Some of what seems new is HEAD's own text, and some is what another hand had lost.
@@ -115,8 +118,4 @@ function hasSource({ state: { by } }: Line): boolean {
   return (
     by?.isLayout === true && by.removed.some(({ line, state }) => !line.inHead || state.was?.by?.isLayout)
   );
-}
-
-function isSameHand(a: Author, b: Author): boolean {
-  return partyOf(a) === partyOf(b) && a.claims[0]?.turn === b.claims[0]?.turn;
 }

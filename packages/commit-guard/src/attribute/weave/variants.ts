@@ -31,6 +31,20 @@ export function variantsOf(line: Line): Line[] {
   return [...lines];
 }
 
+/** Makes a test for whether no other line that counts lies among some lines. A blank one never counts. */
+export function onePieceTest(all: Line[], counts: (line: Line) => boolean): (some: Line[]) => boolean {
+  let places: Map<Line, number> | undefined;
+  return (some) => {
+    if (some.length < 2) return true;
+    places ??= new Map(all.map((line, at) => [line, at]));
+    const own = some.map((line) => places?.get(line) ?? 0).sort((a, b) => a - b);
+    const among = new Set(some);
+    return all
+      .slice(own[0], own.at(-1))
+      .every((line) => among.has(line) || !counts(line) || isBlank(line.text));
+  };
+}
+
 /** Who chose the layout that a splice makes. To take back an undo's change gives the first layout again. */
 export function authorOfLayout(splice: Splice): Author {
   const first = splice.takesBack?.takesBack;

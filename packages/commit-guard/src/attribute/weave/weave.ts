@@ -69,14 +69,20 @@ export function refresh(weave: Weave): void {
     weave.onDisk = { mode: MODE.file, id: "" };
 }
 
+interface Composing {
+  /** Whether the last line has no ending, if that is not as the chosen facets say. */
+  isOpen?: boolean;
+  textsOf?(chosen: Line[]): string[];
+}
+
 /** The file that has just the chosen lines. Null is no file, and `undefined` means that they make none. */
 export function compose(
   weave: Weave,
   isChosen: (line: Line) => boolean,
-  isOpen?: boolean,
+  { isOpen, textsOf = (lines) => lines.map(({ text }) => text) }: Composing = {},
 ): Content | null | undefined {
   const pick = (facet: Facet): string[] => weave[facet].filter(isChosen).map(({ text }) => text);
-  const [kinds, names, texts] = [pick("kind"), pick("name"), pick("lines")];
+  const [kinds, names, texts] = [pick("kind"), pick("name"), textsOf(weave.lines.filter(isChosen))];
   if (kinds.length === 0) return texts.length === 0 ? null : undefined;
   if (kinds.length > 1 || (weave.name.length > 0 && names.length !== 1)) return undefined;
   const mode =
