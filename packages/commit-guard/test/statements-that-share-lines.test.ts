@@ -84,3 +84,12 @@ test("undo finds the agent's scattered lines in a block that the person has move
 
   expect(checkout.disk.text).toBe(calls("g h i a b c d e f"));
 });
+
+test("the person's staged statement stays whole when the agent's deletion of a like one is committed", async () => {
+  const checkout = new Pretend(`// top\n${split("old")}`);
+  checkout.step("agent", file("// top\n"));
+  checkout.staged = `// top\n${split("mine")}`;
+  checkout.disk = file(`${checkout.staged}${joined("more")}`);
+
+  expect(await checkout.planIndex({})).toBe(checkout.staged);
+});

@@ -1,4 +1,4 @@
-import { inEffect, type Line, type Splice } from "../weave/line.js";
+import { inEffect, type Line, MISSING, type Splice } from "../weave/line.js";
 import { ownerOf } from "../weave/owner.js";
 import { isLaidOut, variantsOf } from "../weave/variants.js";
 import type { Way } from "./ways.js";
@@ -34,7 +34,10 @@ function standInsOf(line: Line): Line[] {
 function wasCommitted([line, { passed, target }]: Going): boolean {
   const isInOtherLayout = (each: Line): boolean =>
     (each !== line || each.committed?.by?.isLayout === true) && each.committed?.onDisk === !target.onDisk;
-  return passed.some((state) => inEffect(state) === line.committed) || standInsOf(line).some(isInOtherLayout);
+  return (
+    passed.some((state) => inEffect(state) === line.committed || (line.inHead && state.was === MISSING)) ||
+    standInsOf(line).some(isInOtherLayout)
+  );
 }
 
 function firstSplice({ passed }: Way): Splice | undefined {

@@ -1,6 +1,6 @@
 import { diffLines } from "@handrail/worktree-merge";
 import { partyOf } from "../author.js";
-import { birthOf, differs, inEffect, type Line, textsOf } from "./line.js";
+import { birthOf, depthOf, differs, hasWords, inEffect, type Line, textsOf } from "./line.js";
 import { ownerOf } from "./owner.js";
 
 // Among repeated lines a diff may cut a commit otherwise than its changes were cut. So HEAD's new text is first sought
@@ -22,11 +22,28 @@ export function findByParty(lines: Line[], texts: string[]): Line[] | undefined 
 }
 
 /**
- * The same, if it has taken or given back whole splices, as a commit of one turn or a reset does. It guesses for each
- * splice that it stayed, reads on, and goes back to the last guess when the text does not fit.
+ * The same, if it has taken or given back whole splices, as a commit of one turn or a reset does, or else whole
+ * deletions and some of the new statements.
  */
 export function findBySplice(lines: Line[], texts: string[]): Line[] | undefined {
   const keys = lines.map(keyOf);
+  return search(lines, texts, keys) ?? search(lines, texts, byStatement(lines, keys));
+}
+
+/** The keys, with each new line's replaced by the first line of its statement. */
+function byStatement(lines: Line[], keys: (object | undefined)[]): (object | undefined)[] {
+  let first: Line | undefined;
+  return lines.map((line, at) => {
+    if (line.inHead || !line.state.onDisk) return keys[at];
+    const goesOn =
+      keys[at] === keys[at - 1] && (!hasWords(line) || depthOf(line.text) > depthOf(first?.text ?? ""));
+    if (!goesOn || !first) first = line;
+    return first;
+  });
+}
+
+/** Guesses for each key that its lines stayed, reads on, and goes back to the last guess when the text does not fit. */
+function search(lines: Line[], texts: string[], keys: (object | undefined)[]): Line[] | undefined {
   const hasMoved = new Map<object | undefined, boolean>([[undefined, false]]);
   const guesses: { at: number; read: number }[] = [];
   let [at, read] = [0, 0];
