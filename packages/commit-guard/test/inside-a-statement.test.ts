@@ -153,6 +153,16 @@ describe("a line that is added to a block whose indentation has changed", () => 
   });
 });
 
+test.each([
+  ["adds a line to", "x new y z a b c d e"],
+  ["deletes a line from", "x z a b c d e"],
+])("a change conflicts that %s a block which the other has moved", async (_, both) => {
+  const calls = (names: string): string => `${names.replaceAll(" ", "();\n")}();\n`;
+  const [base, moved] = [calls("a b c d e x y z"), calls("x y z a b c d e")];
+  expect(await play("f.js", base, ["person", moved], ["agent", calls(both)]).commit()).toBe("conflict");
+  expect(await play("f.js", base, ["agent", moved], ["person", calls(both)]).undo()).toBe("conflict");
+});
+
 test("undo leaves a line that the agent only formatted and the person then changed", async () => {
   const { undo } = play(
     "f.js",

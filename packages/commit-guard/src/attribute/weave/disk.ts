@@ -3,7 +3,7 @@ import type { Author } from "../author.js";
 import { findLayout, mayHoldLayout } from "../layout/pieces.js";
 import { type Content, isText, linesOf, OPAQUE, sameContent } from "./content.js";
 import { discardDifferences, type Writing, writeHunks } from "./hunks.js";
-import { tieInsertions } from "./inside.js";
+import { tieToNeighbours } from "./inside.js";
 import { type Line, sameTexts, textsOf } from "./line.js";
 import { inLayoutWhenLost } from "./recall.js";
 import { FACET_NAMES, FACETS, remember, type Weave } from "./weave.js";
@@ -46,7 +46,7 @@ function writeText(weave: Weave, content: Content, writing: Writing): void {
     else if (!sameTexts(old, texts))
       weave.lines = writeHunks(
         lines,
-        tieInsertions(path, lines, findLayout(path, old, texts, diffLines(old, texts)), writing.author),
+        tieToNeighbours(path, lines, findLayout(path, old, texts, diffLines(old, texts)), writing.author),
         writing,
       );
   }
@@ -61,7 +61,7 @@ function writeInWindow(weave: Weave, content: Content, writing: Writing): boolea
   const old = textsOf(lines, "disk");
   const hunks = diffLines(old, texts);
   if (hunks.some((hunk) => mayHoldLayout(old, [hunk]))) return false;
-  const written = writeHunks(lines, tieInsertions(weave.path, lines, hunks, writing.author), writing);
+  const written = writeHunks(lines, tieToNeighbours(weave.path, lines, hunks, writing.author), writing);
   weave.lines = weave.lines.slice(0, start).concat(written, weave.lines.slice(end));
   return true;
 }

@@ -1,27 +1,32 @@
 import { type Author, isSameHand } from "../author.js";
 import { dialectOf } from "../layout/dialects.js";
 import type { Piece } from "../layout/pieces.js";
-import { depthOf, differs, inEffect, isBlank, type Line, type Splice } from "./line.js";
+import { depthOf, differs, hasWords, inEffect, isBlank, type Line, type Splice } from "./line.js";
 
-// An insertion mostly stands by itself. These are the places where it belongs to the line beside it.
+// An insertion or a deletion mostly stands by itself. These are the places where it belongs to the line beside it.
 
 /** A piece. With `repeated`, its line at that place is the line that it removes, which it only depends on. */
 export type Tied = Piece & { repeated?: number };
 
-/** Widens each insertion that cannot be had without a neighbour, so that it counts as a change of that line. */
-export function tieInsertions(path: string, lines: Line[], pieces: Piece[], author: Author): Tied[] {
+/** Widens each insertion or deletion that cannot be had without a neighbour, so that it counts as a change of that line. */
+export function tieToNeighbours(path: string, lines: Line[], pieces: Piece[], author: Author): Tied[] {
   let onDisk: Line[] | undefined;
   const isOthersChange = (line: Line | undefined): line is Line => {
     const splice = line && differs(line) && inEffect(line.state).by;
     return !!splice && splice.removed.length > 0 && !isSameHand(splice.author, author);
   };
+  const isMoved = movedTest(lines, author);
   return pieces.map((piece, index) => {
     const { start, end, lines: texts } = piece;
-    if (start !== end) return piece;
+    if (start !== end && texts.length > 0) return piece;
     onDisk ??= lines.filter(({ state }) => state.onDisk);
     const above = pieces[index - 1]?.end === start ? undefined : onDisk[start - 1];
-    const below = onDisk[start];
+    const below = onDisk[end];
     const withAbove = { start: start - 1, end, lines: [above?.text ?? "", ...texts] };
+    const isEdit = start < end || !texts.every(isBlank);
+    const within = start < end ? onDisk.slice(start, end) : [below];
+    if (isEdit && [above, ...within].every(isMoved)) return { ...withAbove, repeated: 0 };
+    if (start !== end) return piece;
     // A blank line amid uncommitted ones is part of their layout.
     if (texts.every(isBlank))
       return above && below && differs(above) && differs(below) ? { ...withAbove, isLayout: true } : piece;
@@ -32,6 +37,21 @@ export function tieInsertions(path: string, lines: Line[], pieces: Piece[], auth
       return { start, end: end + 1, lines: [...texts, below.text], repeated: texts.length };
     return piece;
   });
+}
+
+/** Makes a test for the uncommitted lines that another hand has moved, by taking them out elsewhere in the same change. */
+function movedTest(lines: Line[], author: Author): (line: Line | undefined) => boolean {
+  const keyOf = ({ text, state }: Line): string => `${inEffect(state).by?.author.seq} ${text}`;
+  const isOthersEdit = (line: Line): boolean => {
+    const splice = differs(line) && hasWords(line) && inEffect(line.state).by;
+    return !!splice && !splice.isLayout && !isSameHand(splice.author, author);
+  };
+  let removed: Set<string> | undefined;
+  return (line) => {
+    if (!line || !isOthersEdit(line)) return false;
+    removed ??= new Set(lines.filter((each) => each.inHead && isOthersEdit(each)).map(keyOf));
+    return removed.has(keyOf(line));
+  };
 }
 
 /** Whether a line ends inside what was one line before: a statement that has been wrapped, and perhaps grown. */
