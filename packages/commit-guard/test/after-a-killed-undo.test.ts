@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { startGuard } from "./support/child.js";
 import { type Scene, scene } from "./support/scene.js";
 
-/** Undoes, and dies just before or just after the working file is replaced. */
-const undoAndDie = (when: string): string => `
+/** Undoes or redoes, and dies just before or just after the working file is replaced. */
+const undoAndDie = (when: string, call = "undo"): string => `
   import { syncBuiltinESMExports } from "node:module";
   const { rename } = fs.promises;
   fs.promises.rename = async (from, to) => {
@@ -12,7 +12,7 @@ const undoAndDie = (when: string): string => `
     if (isFile) process.kill(process.pid, "SIGKILL");
   };
   syncBuiltinESMExports();
-  await guard.undo();`;
+  await guard.${call}();`;
 
 const DEEDS: Record<string, (s: Scene) => unknown> = {
   formats: ({ repo }) => repo.write({ "f.js": repo.read("f.js").replaceAll("(1)", "(\n  1,\n)") }),
@@ -42,3 +42,18 @@ test.each(Object.keys(DEEDS).flatMap((deed) => ["before", "after"].map((when) =>
     expect(s.inHead("f.js").includes("mine")).toBe(deed === "commits");
   },
 );
+
+test("a redo that died before it wrote can be made again, though a stash left the file as it had planned", async () => {
+  const s = scene({ "f.js": "first(1);\n" });
+  await s.agent({ "f.js": "first(1);\nagents(1);\n" });
+  await s.commit();
+  await s.guard.undo();
+  await startGuard(s.repo, "agent", undoAndDie("before", "redo"), { input: "" }).finished;
+  s.repo.sh("echo 'mine(1);' >> f.js; git stash -q");
+  await s.agent({ other: "other\n" });
+  s.repo.git("stash", "pop");
+
+  await s.guard.redo({ turns: [1] });
+
+  expect(s.repo.read("f.js").split("\n").sort()).toEqual(["", "agents(1);", "first(1);", "mine(1);"]);
+});

@@ -137,3 +137,16 @@ test.each(["person", "agent"])(
     expect(s.inHead("f.js")).toBe(`${BASE}added(\n  second, 2)\n`);
   },
 );
+
+test("a committed line is redone after a stash whose pop only a file tool saw, with a new line in its place", async () => {
+  const s = scene({ f: lines("a b") });
+  await s.agent({ f: lines("a b A") });
+  await s.commit();
+  await s.guard.undo();
+  s.repo.sh("echo mine >> f; git stash -q");
+  await s.agent({ other: "other\n" });
+  s.repo.git("stash", "pop");
+  await s.tool({ f: lines("B a b mine") });
+  await s.guard.redo({ turns: [1] });
+  expect(s.repo.read("f")).toBe(lines("B a b A mine"));
+});

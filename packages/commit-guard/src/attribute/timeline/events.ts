@@ -88,6 +88,8 @@ export interface Undo {
   authors: Author[];
   /** The files that it wrote, or may have. */
   written: string[];
+  /** Some of those are only guessed, since the file had changed again by the next look. */
+  isInDoubt?: boolean;
   isFinished: boolean;
   /** The turns for which a redo has taken it back. */
   redone: Set<number>;

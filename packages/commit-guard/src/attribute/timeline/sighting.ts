@@ -127,6 +127,7 @@ function noteUndo(file: Followed, now: Sighting, { undo, undoFiles, seen }: Look
     ...(isAll ? { disk: now.disk } : { disk: planned, seen: next }),
   });
   undo.written.push(file.path);
+  undo.isInDoubt ||= !isAll;
   if (isAsPlanned) file.disk = planned;
   return isAll;
 }

@@ -144,6 +144,7 @@ function finishUndo(reading: Reading, undo: Undo): void {
   const { files, staged, stashes = [], turns, undos = [] } = undo.entry;
   undo.isFinished =
     undo.written.length === files.length &&
+    !undo.isInDoubt &&
     files.every(([path, planned]) => contentKey(fileAt(reading, path).now.disk) === contentKey(planned)) &&
     staged.every(([path, object]) => fileAt(reading, path).now.index?.id === object?.id) &&
     stashes.every((sha) => reading.stashes.some((each) => each.sha === sha));

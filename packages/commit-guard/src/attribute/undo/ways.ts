@@ -80,5 +80,7 @@ function wayFrom(top: State, { isChosen }: Choice): Way | undefined {
 function beforeRoundTrips(state: State): State {
   const { onDisk, by, was } = state;
   const isPersons = [state, was].every((each) => each?.by && !isStep(each.by.author) && !each.by.isLayout);
-  return !onDisk && isPersons && by?.added.length === 0 && was?.was ? beforeRoundTrips(was.was) : state;
+  // After a stash, what is added in its place is only coming back with the rest.
+  const isReplaced = by?.added.length !== 0 && !was?.by?.isDiscard;
+  return !onDisk && isPersons && !isReplaced && was?.was ? beforeRoundTrips(was.was) : state;
 }

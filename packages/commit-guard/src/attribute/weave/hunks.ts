@@ -46,7 +46,7 @@ export function writeHunks(old: Line[], hunks: Tied[], writing: Writing): Line[]
 export function discardDifferences(lines: Line[], writing: Writing): void {
   for (const line of lines) if (line.inHead) layBack(writing, line, writing.author);
   for (const { start, end } of stretchesOf(lines)) {
-    const splice = startSplice(writing);
+    const splice = Object.assign(startSplice(writing), { isDiscard: true });
     for (const line of lines.slice(start, end).filter(differs)) flip(line, splice);
   }
 }

@@ -12,6 +12,8 @@ export interface Splice {
   restored: number;
   /** The added lines are the removed ones, laid out otherwise. */
   isLayout?: boolean;
+  /** It is part of a change that left the whole file as HEAD has it, as a stash does. */
+  isDiscard?: boolean;
   /** For a change of layout by an undo or a redo: the one that it took back. */
   takesBack?: Splice;
   /** Somebody's removed line from elsewhere in the file, which it repeats. */
